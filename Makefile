@@ -1,0 +1,85 @@
+# BUILD is the folder for all that is built or fetched.
+BUILD ?= build
+out := $(abspath $(BUILD))
+
+CFLAGS ?= -O2
+CXXFLAGS ?= -O2
+warnings := -Wall -Wextra
+linter_version := v2.15.0
+
+build_packages := build-essential libvulkan-dev opencl-c-headers spirv-tools
+run_packages := libvulkan1 mesa-vulkan-drivers ocl-icd-opencl-dev
+test_packages := vulkan-validationlayers libtbb-dev pocl-opencl-icd
+app_packages := clinfo clpeak clblast-tests libvkfft-dev python3-pyopencl python-pyopencl-doc
+
+.PHONY: build driver demo test lint bench test-apps test-programs hosts clean FORCE \
+	build-packages run-packages test-packages app-packages
+
+build: driver $(out)/clinker
+driver: $(out)/libclinker.so $(out)/libclinker-core.so $(out)/vendors/clinker.icd
+
+$(out)/libclinker.so: $(wildcard icd/gate/*.[ch]) | build-packages
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(warnings) -shared -fPIC -fvisibility=hidden -Wl,-z,nodelete -o $@ $(filter %.c,$^) -ldl -lpthread
+
+$(out)/libclinker-core.so: FORCE | build-packages
+	go build -buildmode=c-shared -ldflags=-X=runtime.godebugDefault=asyncpreemptoff=1 -o $@ ./cmd/core
+
+$(out)/clinker: FORCE | build-packages
+	go build -o $@ ./cmd/clinker
+
+$(out)/vendors/clinker.icd: FORCE
+	@mkdir -p $(@D)
+	@echo $(out)/libclinker.so >$@
+
+build-packages:
+	@tools/install-packages $(build_packages)
+run-packages: build-packages
+	@tools/install-packages $(run_packages)
+test-packages: run-packages
+	@tools/install-packages $(test_packages)
+app-packages: test-packages
+	@tools/install-packages $(app_packages)
+
+demo: build $(out)/demo
+	$(out)/clinker run -- $(out)/demo
+
+$(out)/demo: examples/demo.c | run-packages
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(warnings) -o $@ $< -lOpenCL
+
+# Programs in C and C++ that the tests start.
+hosts: $(patsubst tests/%,$(out)/%,$(basename $(wildcard tests/hosts/*.c tests/hosts/*.cpp)))
+
+$(out)/hosts/%: tests/hosts/%.c $(wildcard tests/hosts/*.h) | test-packages
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -Wall -o $@ $< -Wl,--as-needed -lOpenCL -lvulkan -lpthread -lm
+
+$(out)/hosts/%: tests/hosts/%.cpp $(wildcard tests/hosts/*.h) | test-packages
+	@mkdir -p $(@D)
+	$(CXX) $(CXXFLAGS) -Wall -o $@ $< -lOpenCL -ltbb
+
+$(out)/swiftshader: | test-packages
+	tools/fetch-swiftshader $@.new && mv $@.new $@
+
+$(out)/khronos-loader:
+	tools/fetch-khronos-loader $@
+
+test: build hosts $(out)/swiftshader $(out)/khronos-loader
+	tools/run-tests $(out)
+
+# The tests as programs that need no Go, for another machine.
+test-programs: build hosts
+	go test -c -trimpath -ldflags=-s -o $(out)/tests/ ./tests/...
+
+linter := $(out)/golangci-lint-$(linter_version)/golangci-lint
+$(linter):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(linter_version)
+
+lint: $(linter) | run-packages
+	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on:" $$unformatted; exit 1; }
+	go vet ./...
+	$(linter) run
+
+clean:
+	rm -rf $(out)
