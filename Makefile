@@ -62,10 +62,7 @@ $(out)/hosts/%: tests/hosts/%.cpp $(wildcard tests/hosts/*.h) | test-packages
 $(out)/swiftshader: | test-packages
 	tools/fetch-swiftshader $@.new && mv $@.new $@
 
-$(out)/khronos-loader:
-	tools/fetch-khronos-loader $@
-
-test: build hosts $(out)/swiftshader $(out)/khronos-loader
+test: build hosts $(out)/swiftshader
 	tools/run-tests $(out)
 
 # The tests as programs that need no Go, for another machine.
