@@ -27,3 +27,26 @@ func (t *Target) LimitsLoops() bool {
 func (t *Target) FusesFMA() bool {
 	return t.Driver == NVIDIA || t.Driver == Lavapipe && !t.DriverVersion.Before(26, 2)
 }
+
+// FlushesDoubleDenormals reports whether double arithmetic may lose denormals, which OpenCL requires.
+// NVIDIA's hardware and older lavapipes keep them without promising to.
+func (t *Target) FlushesDoubleDenormals() bool {
+	kept := t.Double.KeepDenormals || t.Driver == NVIDIA || t.Driver == Lavapipe && t.DriverVersion.Before(25, 1)
+	return t.Float64 && !kept
+}
+
+// MathFacts gives the macros that tell the math library where a device does better than Vulkan promises.
+func (t *Target) MathFacts() map[string]bool {
+	hostArithmetic := t.Driver == Lavapipe || t.Driver == SwiftShader
+	return map[string]bool{
+		"FUSED_FMA":                t.FusesFMA(),
+		"FLUSHES_DOUBLE_DENORMALS": t.FlushesDoubleDenormals(),
+		// Division and square root are correctly rounded over the whole range.
+		"EXACT_FLOAT_DIVISION":  hostArithmetic,
+		"EXACT_DOUBLE_DIVISION": hostArithmetic || t.Driver == NVIDIA,
+		// Roots, minima, maxima and roundings treat NaNs, infinities and signed zeros as IEEE 754 does.
+		"KEEPS_SPECIALS": hostArithmetic || t.Driver == NVIDIA,
+		// The float reciprocal, square root, exp2 and log2 stay within 1, 2, 2 and 2 ulp.
+		"ACCURATE_HARDWARE": t.Driver == NVIDIA,
+	}
+}
