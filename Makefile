@@ -2,7 +2,7 @@
 BUILD ?= build
 out := $(abspath $(BUILD))
 
-CFLAGS ?= -O2
+CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
 warnings := -Wall -Wextra
 linter_version := v2.15.0
@@ -18,12 +18,13 @@ app_packages := clinfo clpeak clblast-tests libvkfft-dev python3-pyopencl python
 build: driver $(out)/clinker
 driver: $(out)/libclinker.so $(out)/libclinker-core.so $(out)/vendors/clinker.icd
 
-$(out)/libclinker.so: $(wildcard icd/gate/*.[ch]) | build-packages
+$(out)/libclinker.so: $(wildcard icd/gate/* icd/guest/*.h) | build-packages
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(warnings) -shared -fPIC -fvisibility=hidden -Wl,-z,nodelete -o $@ $(filter %.c,$^) -ldl -lpthread
+	$(CC) -std=gnu11 $(CFLAGS) $(warnings) -fPIC -shared -fvisibility=hidden -pthread -Wl,-z,nodelete -Wl,-Bsymbolic \
+		-o $@ $(filter %.c,$^) -ldl
 
 $(out)/libclinker-core.so: FORCE | build-packages
-	go build -buildmode=c-shared -ldflags=-X=runtime.godebugDefault=asyncpreemptoff=1 -o $@ ./cmd/core
+	tools/build-core $(out)
 
 $(out)/clinker: FORCE | build-packages
 	go build -o $@ ./cmd/clinker
@@ -66,8 +67,16 @@ test: build hosts $(out)/swiftshader
 	tools/run-tests $(out)
 
 # The tests as programs that need no Go, for another machine.
-test-programs: build hosts
-	go test -c -trimpath -ldflags=-s -o $(out)/tests/ ./tests/...
+test-programs: build hosts $(out)/bench
+	go test -c -ldflags=-s -o $(out)/tests/ ./tests/...
+
+# PEERS are more drivers, as NAME=LIBRARY or "NAME=COMMAND PREFIX". ROWS selects rows by a regular expression.
+PEERS ?= PoCL=libpocl.so.2
+bench: driver $(out)/bench | test-packages
+	$(out)/bench -rows '$(ROWS)' Clinker=$(out)/libclinker.so $(PEERS)
+
+$(out)/bench: FORCE | run-packages
+	go build -ldflags=-s -o $@ ./tests/bench
 
 linter := $(out)/golangci-lint-$(linter_version)/golangci-lint
 $(linter):

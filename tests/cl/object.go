@@ -104,6 +104,9 @@ func list[H any](name string, args ...any) ([]H, error) {
 		return nil, err
 	}
 	handles := make([]H, count)
+	if count == 0 {
+		return nil, nil
+	}
 	return handles, Call(name, append(args, count, handles, nil)...)
 }
 

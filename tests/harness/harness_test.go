@@ -26,7 +26,7 @@ func TestValidationMessagesFailTests(t *testing.T) {
 	failureOf := func(mistake string) (failure string) {
 		t.Run(mistake, func(t *testing.T) {
 			Validate(watchedTest{t, &failure})
-			Host(t, nil, "vulkan-mistakes", mistake)
+			Host(t, "vulkan-mistakes", mistake)
 		})
 		return failure
 	}

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"testing"
 	"time"
@@ -10,14 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Host runs a program of tests/hosts, which `make hosts` builds, with more environment variables.
+// Host runs a program of tests/hosts, which `make hosts` builds.
 // It must succeed within a minute. The result is all that it printed.
-func Host(t testing.TB, environment []string, name string, args ...string) string {
+func Host(t testing.TB, name string, args ...string) string {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, Built("hosts/"+name), args...)
-	command.Env = append(os.Environ(), environment...)
 	output, err := command.CombinedOutput()
 	require.NoError(t, ctx.Err(), "%s hangs after printing:\n%s", name, output)
 	require.NoError(t, err, "%s printed:\n%s", name, output)

@@ -1,0 +1,50 @@
+// What the host programs share. It is both C and C++.
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define REQUIRE(condition) \
+	((condition) ? (void)0 : (fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #condition), exit(1)))
+#define CHECK(call) REQUIRE((call) == CL_SUCCESS)
+
+typedef struct {
+	cl_context context;
+	cl_command_queue queue;
+} session;
+
+static inline session open_session(void) {
+	cl_platform_id platform;
+	cl_device_id device;
+	session s;
+	CHECK(clGetPlatformIDs(1, &platform, NULL));
+	CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+	REQUIRE(s.context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL));
+	REQUIRE(s.queue = clCreateCommandQueue(s.context, device, 0, NULL));
+	return s;
+}
+
+static inline void close_session(session s) {
+	CHECK(clReleaseCommandQueue(s.queue));
+	CHECK(clReleaseContext(s.context));
+}
+
+// Goes from the first call to a checked result of a kernel.
+static inline void compute_square(cl_int number) {
+	const char *source = "kernel void square(global int *out, int x) { *out = x * x; }";
+	session s = open_session();
+	cl_program program = clCreateProgramWithSource(s.context, 1, &source, NULL, NULL);
+	CHECK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+	cl_kernel kernel = clCreateKernel(program, "square", NULL);
+	cl_int result = -1;
+	cl_mem buffer = clCreateBuffer(s.context, CL_MEM_WRITE_ONLY, sizeof result, NULL, NULL);
+	CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+	CHECK(clSetKernelArg(kernel, 1, sizeof number, &number));
+	CHECK(clEnqueueTask(s.queue, kernel, 0, NULL, NULL));
+	CHECK(clEnqueueReadBuffer(s.queue, buffer, CL_TRUE, 0, sizeof result, &result, 0, NULL, NULL));
+	REQUIRE(result == number * number);
+	CHECK(clReleaseMemObject(buffer));
+	CHECK(clReleaseKernel(kernel));
+	CHECK(clReleaseProgram(program));
+	close_session(s);
+}
