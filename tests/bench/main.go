@@ -1,0 +1,85 @@
+// Bench times OpenCL drivers through the public API, each in its own process, and checks every result.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const usage = `Usage: bench [-rows REGEXP] [-list] NAME=DRIVER...
+
+DRIVER is an ICD library, such as build/libclinker.so or libpocl.so.2, or a command prefix that
+makes a driver the first platform, such as "env OCL_ICD_VENDORS=rusticl.icd". Each ratio is a
+driver's time over the first driver's, so above 1 the first is faster.
+
+`
+
+// row is one measurement. run returns seconds, and panics on an error or a wrong result.
+type row struct {
+	name string
+	run  func(w *worker) float64
+}
+
+func allRows() []row {
+	return slices.Concat(buildRows, launchRows, transferRows, kernelRows, builtinRows())
+}
+
+func main() {
+	pattern := flag.String("rows", "", "run only the rows whose names match")
+	list := flag.Bool("list", false, "print the rows' names")
+	scratch := flag.String("worker", "", "(internal) measure the named rows, with caches in this folder")
+	flag.Usage = func() {
+		fmt.Fprint(os.Stderr, usage)
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if *scratch != "" {
+		work(*scratch, flag.Args())
+		return
+	}
+	if err := compare(*pattern, *list, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func compare(pattern string, list bool, specs []string) error {
+	selected, err := regexp.Compile(pattern)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, r := range allRows() {
+		names = append(names, r.name)
+	}
+	names = slices.DeleteFunc(append([]string{startRow}, names...), func(name string) bool { return !selected.MatchString(name) })
+	switch {
+	case len(names) == 0:
+		return fmt.Errorf("no row matches %q; -list shows them", pattern)
+	case list:
+		fmt.Println(strings.Join(names, "\n"))
+		return nil
+	case len(specs) == 0:
+		flag.Usage()
+		os.Exit(2)
+	}
+
+	var drivers []*driver
+	for _, spec := range specs {
+		name, how, found := strings.Cut(spec, "=")
+		if !found {
+			return fmt.Errorf("%q is not NAME=DRIVER", spec)
+		}
+		drivers = append(drivers, &driver{name: name, how: how, results: map[string]result{}})
+	}
+	for _, d := range drivers {
+		if err := d.measure(names); err != nil {
+			return fmt.Errorf("%s: %w", d.name, err)
+		}
+	}
+	return report(os.Stdout, drivers, names)
+}
