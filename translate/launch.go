@@ -1,5 +1,7 @@
 package translate
 
+import "clinker/translate/lower"
+
 // Launch is one enqueue of a kernel. The caller has checked it against the device's limits.
 type Launch struct {
 	Dims int
@@ -35,6 +37,12 @@ type ImageArg struct {
 type Plan struct {
 	// Parts has one element, or up to eight where the local size does not divide the global size.
 	Parts []Part
+
+	args []lower.ArgFacts
+	keys [8][]byte
+	// chosen is the local size that was last picked, for the global size chosenFor.
+	chosen    [3]uint32
+	chosenFor [3]uint64
 }
 
 // Part is a box of work-groups that one shader runs.
@@ -46,8 +54,7 @@ type Part struct {
 	Groups [3]uint64
 
 	firstGroup [3]uint64
-	local      [3]uint32
-	facts      facts
+	facts      lower.Facts
 }
 
 // Resources holds the device addresses of what a shader needs beside its arguments.

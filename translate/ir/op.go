@@ -75,7 +75,7 @@ const (
 	OpTrunc       // to a narrower integer
 	OpZExt        // from Bool or a narrower integer
 	OpSExt        // likewise: true becomes -1
-	OpBitcast     // between types of one size; also between pointers and I64, and between pointers
+	OpBitcast     // between types of one size; also between pointers and I64, and between pointers; after lowering, F16 and I32
 	OpFToS        // truncates; some value where out of range
 	OpFToU        // likewise
 	OpSToF        // rounds to nearest even
@@ -91,11 +91,14 @@ const (
 	OpWorkItem   // (I32 dimension) gives the I64 answer to the Query in Imm, for any dimension at all
 	OpImageQuery // (image) gives the I32 answer to the ImageField in Imm
 
-	// Leaves that lowering makes.
-	OpArgument // the I32 word of the argument block that the Field in Imm names
-	OpBuiltin  // the I32 Vulkan input that the Builtin in Imm names
+	// What lowering makes. In the end, every access goes straight through an OpDevicePointer or an OpElement.
+	OpArgument      // the one or two words of the argument block that start with the Field in Imm
+	OpDevicePointer // (I64) or (I32, I32): a GlobalPtr
+	OpElement       // (I32 index): a pointer into Detail.Global, which is an array of the Type in Imm
+	OpBuiltin       // the I32 Vulkan input that the Builtin in Imm's low word names; the high word bounds it
 
 	// Memory. Align is what is known of the (first) address. Nothing in memory is Bool.
+	// After lowering, a Load or Store whose Imm is 1 or 2 moves that many bytes, zero-extended in an I32.
 	OpVariable // a PrivatePtr to Imm fresh bytes, which last until the region ends
 	OpLoad     // (pointer): Results are adjacent lanes of one type, at most 16
 	OpStore    // (pointer, lanes...)
@@ -144,7 +147,7 @@ var opNames = [opCount]string{
 	"fadd", "fsub", "fmul", "fneg", "fabs", "floor", "ceil", "ftrunc", "rint", "fmad",
 	"fdiv", "ffma", "fmin", "fmax", "sqrt", "rsqrt", "exp2", "log2", "sin", "cos",
 	"trunc", "zext", "sext", "bitcast", "ftos", "ftou", "stof", "utof", "fconvert", "halftofloat", "floattohalf",
-	"select", "offset", "address", "workitem", "imagequery", "argument", "builtin",
+	"select", "offset", "address", "workitem", "imagequery", "argument", "devicepointer", "element", "builtin",
 	"variable", "load", "store", "copy", "clear", "atomic", "barrier", "fence", "printf",
 	"imagefetch", "imagesample", "imagewrite", "call",
 	"block", "if", "switch", "loop", "exit", "continue", "unreachable",
@@ -188,12 +191,12 @@ const (
 	Fast
 	// Volatile on Load, Store, Copy and Clear keeps the access, and makes it coherent across the device.
 	Volatile
-	// Exact on a right shift promises that only zeros are shifted out.
-	Exact
 	// Invariant on a Load promises that nothing writes the memory during the launch.
 	Invariant
 	// Unsigned on an image access marks I32 texels as unsigned.
 	Unsigned
+	// NonNegative on an integer promises that its top bit is clear.
+	NonNegative
 )
 
-var flagNames = [...]string{"nowrap", "fast", "volatile", "exact", "invariant", "unsigned"}
+var flagNames = [...]string{"nowrap", "fast", "volatile", "invariant", "unsigned", "nonnegative"}

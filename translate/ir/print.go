@@ -107,13 +107,15 @@ func (p *printer) subject(v *Value) string {
 		return p.operand(v.Owner)
 	case OpCall:
 		return v.Callee.Name
-	case OpAddress:
+	case OpAddress, OpElement:
 		return v.Global.Name
 	case OpArgument:
 		return fmt.Sprint(FieldOf(v.Imm))
 	case OpAtomic, OpBarrier, OpFence:
 		return fmt.Sprint(v.Sync())
-	case OpWorkItem, OpImageQuery, OpBuiltin, OpVariable, OpCopy, OpClear, OpImageFetch, OpImageSample, OpImageWrite:
+	case OpBuiltin:
+		return fmt.Sprintf("[%d]", Builtin(v.Imm))
+	case OpWorkItem, OpImageQuery, OpVariable, OpCopy, OpClear, OpImageFetch, OpImageSample, OpImageWrite:
 		return fmt.Sprintf("[%d]", v.Imm)
 	}
 	return ""

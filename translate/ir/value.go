@@ -70,6 +70,17 @@ func (v *Value) Lanes() []*Value {
 	return v.Results
 }
 
+// Receivers returns the values that the operands of an Exit, a Continue or a Loop become.
+func (v *Value) Receivers() []*Value {
+	switch v.Op {
+	case OpExit:
+		return v.Owner.Results
+	case OpContinue:
+		return v.Owner.Params
+	}
+	return v.Params
+}
+
 // Walk calls visit for v and then for every instruction within it, in order.
 func (v *Value) Walk(visit func(*Value)) {
 	visit(v)

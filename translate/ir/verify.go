@@ -144,7 +144,7 @@ func convertible(op Op, to, from Type) bool {
 	case OpZExt, OpSExt:
 		return to.IsInt() && from >= Bool && from < to
 	case OpBitcast:
-		return to != Bool && to.Bits() == from.Bits()
+		return to != Bool && to.Bits() == from.Bits() || min(to, from) == I32 && max(to, from) == F16
 	case OpFToS, OpFToU:
 		return to.IsInt() && from.IsFloat()
 	case OpSToF, OpUToF:

@@ -1,0 +1,189 @@
+package spirv
+
+// Capability is a feature that a module declares.
+type Capability uint32
+
+// The values of Capability in use.
+const (
+	CapabilityShader                         Capability = 1
+	CapabilityFloat16                        Capability = 9
+	CapabilityFloat64                        Capability = 10
+	CapabilityInt64                          Capability = 11
+	CapabilityInt64Atomics                   Capability = 12
+	CapabilityInt16                          Capability = 22
+	CapabilityInt8                           Capability = 39
+	CapabilitySampled1D                      Capability = 43
+	CapabilityImage1D                        Capability = 44
+	CapabilitySampledBuffer                  Capability = 46
+	CapabilityImageBuffer                    Capability = 47
+	CapabilityStorageImageExtendedFormats    Capability = 49
+	CapabilityStorageImageReadWithoutFormat  Capability = 55
+	CapabilityStorageImageWriteWithoutFormat Capability = 56
+	CapabilityStorageBuffer16BitAccess       Capability = 4433
+	CapabilityStorageBuffer8BitAccess        Capability = 4448
+	CapabilityDenormPreserve                 Capability = 4464
+	CapabilitySignedZeroInfNanPreserve       Capability = 4466
+	CapabilityRoundingModeRTE                Capability = 4467
+	CapabilityVulkanMemoryModel              Capability = 5345
+	CapabilityVulkanMemoryModelDeviceScope   Capability = 5346
+	CapabilityPhysicalStorageBufferAddresses Capability = 5347
+)
+
+// extension names the extension that brings c to SPIR-V 1.3, if one is needed.
+func (c Capability) extension() string {
+	switch c {
+	case CapabilityStorageBuffer8BitAccess:
+		return "SPV_KHR_8bit_storage"
+	case CapabilityDenormPreserve, CapabilitySignedZeroInfNanPreserve, CapabilityRoundingModeRTE:
+		return "SPV_KHR_float_controls"
+	case CapabilityVulkanMemoryModel:
+		return "SPV_KHR_vulkan_memory_model"
+	case CapabilityPhysicalStorageBufferAddresses:
+		return "SPV_KHR_physical_storage_buffer"
+	}
+	return ""
+}
+
+// Decoration qualifies an id or a member.
+type Decoration uint32
+
+// The values of Decoration in use.
+const (
+	DecorationBlock         Decoration = 2
+	DecorationBuiltIn       Decoration = 11
+	DecorationCoherent      Decoration = 23
+	DecorationNonWritable   Decoration = 24
+	DecorationNonReadable   Decoration = 25
+	DecorationBinding       Decoration = 33
+	DecorationDescriptorSet Decoration = 34
+	DecorationOffset        Decoration = 35
+	DecorationNoContraction Decoration = 42
+)
+
+// Storage classes.
+const (
+	StorageUniformConstant       = 0
+	StorageInput                 = 1
+	StorageWorkgroup             = 4
+	StorageFunction              = 7
+	StoragePushConstant          = 9
+	StoragePhysicalStorageBuffer = 5349
+)
+
+// Addressing models.
+const (
+	AddressingPhysicalStorageBuffer64 = 5348
+)
+
+// Memory models.
+const (
+	MemoryModelGLSL450 = 1
+	MemoryModelVulkan  = 3
+)
+
+// Execution models.
+const (
+	ModelGLCompute = 5
+)
+
+// Execution modes.
+const (
+	ModeLocalSize                = 17
+	ModeDenormPreserve           = 4459
+	ModeSignedZeroInfNanPreserve = 4461
+	ModeRoundingModeRTE          = 4462
+)
+
+// Built-in inputs.
+const (
+	BuiltInWorkgroupID       = 26
+	BuiltInLocalInvocationID = 27
+)
+
+// Scopes.
+const (
+	ScopeDevice    = 1
+	ScopeWorkgroup = 2
+)
+
+// Bits of memory semantics.
+const (
+	SemanticsAcquire         = 0x0002
+	SemanticsRelease         = 0x0004
+	SemanticsAcquireRelease  = 0x0008
+	SemanticsUniformMemory   = 0x0040
+	SemanticsWorkgroupMemory = 0x0100
+	SemanticsImageMemory     = 0x0800
+	SemanticsMakeAvailable   = 0x2000
+	SemanticsMakeVisible     = 0x4000
+)
+
+// Bits of memory operands.
+const (
+	AccessVolatile             = 0x0001
+	AccessAligned              = 0x0002
+	AccessMakePointerAvailable = 0x0008
+	AccessMakePointerVisible   = 0x0010
+	AccessNonPrivatePointer    = 0x0020
+)
+
+// Bits of loop control.
+const (
+	LoopUnroll     = 0x0001
+	LoopDontUnroll = 0x0002
+)
+
+// Bits of image operands.
+const (
+	ImageOperandLod             = 0x0002
+	ImageOperandNonPrivateTexel = 0x0400
+)
+
+// Image dimensions.
+const (
+	Dim1D     = 0
+	Dim2D     = 1
+	Dim3D     = 2
+	DimBuffer = 5
+)
+
+// Image formats.
+const (
+	FormatUnknown     = 0
+	FormatRgba32f     = 1
+	FormatRgba16f     = 2
+	FormatR32f        = 3
+	FormatRgba8       = 4
+	FormatRgba8Snorm  = 5
+	FormatRg32f       = 6
+	FormatRg16f       = 7
+	FormatR16f        = 9
+	FormatRgba16      = 10
+	FormatRg16        = 12
+	FormatRg8         = 13
+	FormatR16         = 14
+	FormatR8          = 15
+	FormatRgba16Snorm = 16
+	FormatRg16Snorm   = 17
+	FormatRg8Snorm    = 18
+	FormatR16Snorm    = 19
+	FormatR8Snorm     = 20
+	FormatRgba32i     = 21
+	FormatRgba16i     = 22
+	FormatRgba8i      = 23
+	FormatR32i        = 24
+	FormatRg32i       = 25
+	FormatRg16i       = 26
+	FormatRg8i        = 27
+	FormatR16i        = 28
+	FormatR8i         = 29
+	FormatRgba32ui    = 30
+	FormatRgba16ui    = 31
+	FormatRgba8ui     = 32
+	FormatR32ui       = 33
+	FormatRg32ui      = 35
+	FormatRg16ui      = 36
+	FormatRg8ui       = 37
+	FormatR16ui       = 38
+	FormatR8ui        = 39
+)

@@ -1,0 +1,147 @@
+package emit
+
+import (
+	"clinker/spirv"
+	"clinker/translate/ir"
+)
+
+// construct holds the blocks that jumps to an IR construct reach.
+type construct struct{ merge, next junction }
+
+// junction is a block, and the jumps that have reached it so far.
+type junction struct {
+	label spirv.ID
+	edges []edge
+}
+
+type edge struct {
+	from spirv.ID
+	jump *ir.Value
+}
+
+func (e *emitter) open(label spirv.ID) {
+	e.code.Add(spirv.OpLabel, label)
+	e.block = label
+}
+
+func (e *emitter) end(op spirv.Op, operands ...uint32) {
+	e.code.Add(op, operands...)
+	e.block = 0
+}
+
+func (e *emitter) jump(v *ir.Value) {
+	switch {
+	case v.Op == ir.OpUnreachable:
+		e.end(spirv.OpUnreachable)
+	case v.Owner == e.k.Entry.Body:
+		e.end(spirv.OpReturn)
+	case e.constructs[v.Owner] == nil: // the end of a block that needed no construct
+		for i, result := range v.Owner.Results {
+			e.ids[result.ID] = e.id(v.Args[i])
+		}
+	default:
+		to := &e.constructs[v.Owner].merge
+		if v.Op == ir.OpContinue {
+			to = &e.constructs[v.Owner].next
+		}
+		to.edges = append(to.edges, edge{e.block, v})
+		e.end(spirv.OpBranch, to.label)
+	}
+}
+
+func (e *emitter) construct(v *ir.Value) {
+	if v.Op == ir.OpBlock && !e.uses.LeftEarly(v) {
+		e.region(v.Regions[0].Code)
+		return
+	}
+	c := &construct{merge: junction{label: e.NewID()}}
+	e.constructs[v] = c
+	if v.Op == ir.OpLoop {
+		e.loop(v, c)
+	} else {
+		e.branch(v, c)
+	}
+	e.open(c.merge.label)
+	for _, result := range v.Results {
+		if e.uses.Live(result) {
+			e.ids[result.ID] = e.NewID()
+			e.phi(e.ids[result.ID], result, c.merge.edges)
+		}
+	}
+}
+
+func (e *emitter) phi(id spirv.ID, receiver *ir.Value, edges []edge) {
+	operands := []uint32{e.typeOf(receiver.Type), id}
+	for _, in := range edges {
+		operands = append(operands, e.id(in.jump.Args[receiver.Imm]), in.from)
+	}
+	e.code.Add(spirv.OpPhi, operands...)
+}
+
+func (e *emitter) branch(v *ir.Value, c *construct) {
+	labels := make([]spirv.ID, len(v.Regions))
+	for i := range labels {
+		labels[i] = e.NewID()
+	}
+	e.code.Add(spirv.OpSelectionMerge, c.merge.label, 0)
+	switch v.Op {
+	case ir.OpIf:
+		e.end(spirv.OpBranchConditional, e.id(v.Args[0]), labels[0], labels[1])
+	case ir.OpBlock:
+		e.end(spirv.OpSwitch, e.word(0), labels[0])
+	default:
+		operands := []uint32{e.id(v.Args[0]), labels[len(v.Cases)]}
+		for i, values := range v.Cases {
+			for _, value := range values {
+				operands = append(operands, uint32(value), labels[i])
+			}
+		}
+		e.end(spirv.OpSwitch, operands...)
+	}
+	for i, region := range v.Regions {
+		e.open(labels[i])
+		e.region(region.Code)
+	}
+}
+
+func (e *emitter) loop(v *ir.Value, c *construct) {
+	before, header, body := e.block, e.NewID(), e.NewID()
+	c.next.label = e.NewID()
+	e.end(spirv.OpBranch, header)
+
+	e.open(header)
+	next := make([]spirv.ID, len(v.Params))
+	for i, param := range v.Params {
+		if !e.uses.Live(param) {
+			continue
+		}
+		first := e.id(v.Args[i])
+		if next[i] = first; v.Continues > 0 {
+			next[i] = e.NewID()
+		}
+		e.ids[param.ID] = e.do(spirv.OpPhi, e.typeOf(param.Type), first, before, next[i], c.next.label)
+	}
+	e.code.Add(spirv.OpLoopMerge, c.merge.label, c.next.label, loopControl(v.Imm))
+	e.end(spirv.OpBranch, body)
+
+	e.open(body)
+	e.region(v.Regions[0].Code)
+
+	e.open(c.next.label)
+	for i, param := range v.Params {
+		if e.uses.Live(param) && v.Continues > 0 {
+			e.phi(next[i], param, c.next.edges)
+		}
+	}
+	e.end(spirv.OpBranch, header)
+}
+
+func loopControl(unroll uint64) uint32 {
+	switch unroll {
+	case ir.UnrollAuto:
+		return 0
+	case ir.UnrollNever:
+		return spirv.LoopDontUnroll
+	}
+	return spirv.LoopUnroll
+}

@@ -1,0 +1,51 @@
+package lower
+
+import (
+	"clinker/translate/ir"
+	"clinker/translate/opt"
+)
+
+// The cl_channel_type values of integer images.
+const (
+	signedInt8    = 0x10d7
+	unsignedInt8  = 0x10da
+	unsignedInt32 = 0x10dc
+)
+
+// Texel returns the type of the image's texels, F32 or I32, and whether integers are signed.
+func (a ArgFacts) Texel() (t ir.Type, signed bool) {
+	if a.ChannelType < signedInt8 || a.ChannelType > unsignedInt32 {
+		return ir.F32, false
+	}
+	return ir.I32, a.ChannelType < unsignedInt8
+}
+
+func (k *Kernel) isImageHandle(v *ir.Value) bool {
+	return v.IsConst() && v.Imm < uint64(len(k.Params)) && k.Params[v.Imm].Kind == ir.ImageParam
+}
+
+func (k *Kernel) imageQuery(r *opt.Rewriter, param int, field ir.ImageField) *ir.Value {
+	switch field {
+	case ir.ImageChannelOrder:
+		return r.Const(ir.I32, uint64(k.Facts.Args[param].ChannelOrder))
+	case ir.ImageChannelType:
+		return r.Const(ir.I32, uint64(k.Facts.Args[param].ChannelType))
+	}
+	return argument(r.Builder, ir.I32, ir.Field{Kind: ir.ParamImage, Index: param, Word: int(field)})
+}
+
+// imageAccess drops an access with the wrong kind of texel for its image. OpenCL leaves that undefined only
+// if it runs, but Vulkan forbids it in a shader at all.
+func (k *Kernel) imageAccess(r *opt.Rewriter, old *ir.Value) {
+	param := r.Get(old.Args[0]).Imm
+	texel, access := old.Results, Reads
+	if old.Op == ir.OpImageWrite {
+		texel, access = old.Args[4:], Writes
+	}
+	if t, _ := k.Facts.Args[param].Texel(); t != texel[0].Type {
+		r.SetAll(old.Results, r.Zeros(ir.TypesOf(old.Results)))
+		return
+	}
+	k.Access[param] |= access
+	r.Keep(old)
+}

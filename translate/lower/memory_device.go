@@ -1,0 +1,29 @@
+package lower
+
+import (
+	"clinker/translate/ir"
+	"clinker/translate/opt"
+	"clinker/translate/target"
+)
+
+// deviceMemory is global and constant memory, reached through device addresses.
+type deviceMemory struct{ *target.Target }
+
+func (deviceMemory) shape(size uint64, align uint32, lane ir.Type) (ir.Type, int) {
+	widest := min(widestAccess(size, align), MaxAlign)
+	if lane.Size() < 4 || lane.Size() > widest {
+		lane = ir.IntOfSize(min(widest, 4))
+	}
+	return lane, int(widest / lane.Size())
+}
+
+func (d deviceMemory) container(t ir.Type) ir.Type {
+	if t == ir.I8 && !d.Storage8 || t == ir.I16 && !d.Storage16 {
+		return ir.I32
+	}
+	return t
+}
+
+func (deviceMemory) pointer(r *opt.Rewriter, address *ir.Value) *ir.Value {
+	return r.Emit(ir.OpDevicePointer, ir.GlobalPtr, address)
+}

@@ -1,0 +1,85 @@
+package opt
+
+import (
+	"fmt"
+	"sync"
+
+	"clinker/translate/ir"
+)
+
+// MaxInlinedValues bounds a function once all its calls are inlined.
+const MaxInlinedValues = 8 << 20
+
+// Inliner makes the self-contained, optimised form of a program's functions, each once.
+// It is safe for concurrent use.
+type Inliner struct {
+	// Define and DefineGlobal find what a declaration stands for.
+	Define       func(*ir.Func) (*ir.Func, error)
+	DefineGlobal func(*ir.Global) (*ir.Global, error)
+	// Observe, if set, sees the function after each pass.
+	Observe Observer
+
+	flattened sync.Map // *ir.Func to func() (*Uses, error)
+}
+
+// Flatten returns f without calls, block moves or declared globals. The program has no recursion.
+func (in *Inliner) Flatten(f *ir.Func) (*Uses, error) {
+	once, ok := in.flattened.Load(f)
+	if !ok {
+		once, _ = in.flattened.LoadOrStore(f, sync.OnceValues(func() (*Uses, error) { return in.flatten(f) }))
+	}
+	return once.(func() (*Uses, error))()
+}
+
+func (in *Inliner) flatten(f *ir.Func) (*Uses, error) {
+	if f.IsDeclaration() {
+		definition, err := in.Define(f)
+		if err != nil {
+			return nil, err
+		}
+		return in.Flatten(definition)
+	}
+	in.Observe.See("generate", f.Define())
+	var err error
+	inlined := Rewrite(Analyze(f), func(r *Rewriter) {
+		r.Hook = func(old *ir.Value) (done bool) {
+			if err == nil {
+				done, err = in.expand(r, old)
+			}
+			if err != nil {
+				r.Unreachable()
+			}
+			return done || err != nil
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	in.Observe.See("inline", inlined)
+	return Analyze(Optimize(inlined, in.Observe)), nil
+}
+
+func (in *Inliner) expand(r *Rewriter, old *ir.Value) (bool, error) {
+	switch {
+	case old.Op == ir.OpCall:
+		callee, err := in.Flatten(old.Callee)
+		if err != nil {
+			return false, err
+		}
+		if r.Built().NumValues+callee.Func.NumValues > MaxInlinedValues {
+			return false, fmt.Errorf("%s has more than %d instructions once its calls are inlined", r.Built().Name, MaxInlinedValues)
+		}
+		r.SetAll(old.Results, r.Inline(callee, r.GetAll(old.Args)))
+	case old.Op == ir.OpAddress && old.Global.Declared:
+		g, err := in.DefineGlobal(old.Global)
+		if err != nil {
+			return false, err
+		}
+		r.Set(old, r.Address(g))
+	case old.Op == ir.OpCopy || old.Op == ir.OpClear:
+		r.expandBlockMove(old)
+	default:
+		return false, nil
+	}
+	return true, nil
+}

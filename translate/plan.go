@@ -1,0 +1,131 @@
+package translate
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"clinker/translate/ir"
+	"clinker/translate/lower"
+)
+
+// Plan fills p with the parts of a launch. It allocates nothing in the steady state.
+func (k *Kernel) Plan(l *Launch, p *Plan) {
+	k.learnArgs(l, p)
+	facts := lower.Facts{Enqueued: l.Local, Small: true, Disjoint: k.buffersAreDisjoint(l.Args), Args: p.args}
+	guarded := false
+	if facts.Enqueued[0] == 0 {
+		if p.chosenFor != l.Global {
+			p.chosen, p.chosenFor = k.chooseLocalSize(l), l.Global
+		}
+		facts.Enqueued, guarded = p.chosen, k.RequiredLocalSize[0] == 0 && !k.seesGroups()
+	}
+	var whole, rest [3]uint64
+	var uneven uint
+	for d, global := range l.Global {
+		facts.Enqueued[d] = max(facts.Enqueued[d], 1)
+		local := uint64(facts.Enqueued[d])
+		whole[d], rest[d] = global/local, global%local
+		facts.Offset = facts.Offset || l.Offset[d] != 0
+		facts.Small = facts.Small && max(global, l.Offset[d], l.Offset[d]+global+local) <= math.MaxInt32
+		if rest[d] != 0 && guarded {
+			whole[d], facts.Guarded[d] = whole[d]+1, true
+		} else if rest[d] != 0 {
+			uneven |= 1 << d
+		}
+	}
+
+	// Each subset of the uneven dimensions is a part: the one with the last, smaller groups of just those.
+	p.Parts = p.Parts[:0]
+	for last := range uneven + 1 {
+		part := Part{Groups: whole, facts: facts}
+		part.facts.Local = facts.Enqueued
+		for d := range 3 {
+			if last>>d&1 != 0 {
+				part.firstGroup[d], part.Groups[d], part.facts.Local[d] = whole[d], 1, uint32(rest[d])
+			}
+		}
+		if last&^uneven == 0 && min(part.Groups[0], part.Groups[1], part.Groups[2]) > 0 {
+			key := &p.keys[len(p.Parts)]
+			*key = k.appendKey((*key)[:0], &part.facts)
+			part.Key = *key
+			p.Parts = append(p.Parts, part)
+		}
+	}
+}
+
+func (k *Kernel) learnArgs(l *Launch, p *Plan) {
+	p.args = p.args[:0]
+	roomy := k.localBytes(l.Args, roundedLocalBytes) <= uint64(k.program.target.LocalMemoryBytes)
+	for i := range k.Params {
+		var facts lower.ArgFacts
+		switch arg := &l.Args[i]; k.Params[i].Kind {
+		case ir.GlobalParam, ir.ConstantParam:
+			facts.Align = ir.AlignAt(lower.MaxAlign, arg.Address)
+		case ir.LocalParam:
+			if facts.LocalBytes = uint32(arg.Size); roomy {
+				facts.LocalBytes = uint32(roundedLocalBytes(arg.Size))
+			}
+		case ir.SamplerParam:
+			facts.Sampler = arg.Sampler
+		case ir.ImageParam:
+			facts.ChannelOrder, facts.ChannelType = arg.Image.ChannelOrder, arg.Image.ChannelType
+		}
+		p.args = append(p.args, facts)
+	}
+}
+
+// roundedLocalBytes rounds up by at most a quarter, so that a size that keeps changing needs few shaders.
+func roundedLocalBytes(size uint64) uint64 {
+	step := uint64(1) << (max(bits.Len64(size), 9) - 3)
+	return (size + step - 1) / step * step
+}
+
+// LocalBytesWith returns the local memory that the kernel needs with these arguments.
+func (k *Kernel) LocalBytesWith(args []Arg) uint64 {
+	return k.localBytes(args, func(size uint64) uint64 { return size })
+}
+
+func (k *Kernel) localBytes(args []Arg, round func(uint64) uint64) uint64 {
+	total := k.LocalBytes
+	for i := range k.Params {
+		if k.Params[i].Kind == ir.LocalParam {
+			// The bound keeps absurd sizes from wrapping round.
+			total += (round(min(args[i].Size, 1<<48)) + 3) &^ 3
+		}
+	}
+	return total
+}
+
+func (k *Kernel) buffersAreDisjoint(args []Arg) bool {
+	for i := range k.Params {
+		if x := &args[i]; k.Params[i].Kind.IsBuffer() {
+			for j := range i {
+				if y := &args[j]; k.Params[j].Kind.IsBuffer() && x.Address < y.Address+y.Size && y.Address < x.Address+x.Size {
+					return false
+				}
+			}
+		} else if k.Params[i].Kind == ir.ImageParam && k.Params[i].Access != ir.ReadOnly {
+			return false // the image may be a view of one of the buffers
+		}
+	}
+	return true
+}
+
+func (k *Kernel) appendKey(key []byte, f *lower.Facts) []byte {
+	var flags byte
+	for i, set := range [...]bool{f.Small, f.Offset, f.Disjoint, f.Guarded[0], f.Guarded[1], f.Guarded[2]} {
+		if set {
+			flags |= 1 << i
+		}
+	}
+	key = append(key, flags)
+	for d := range 3 {
+		key = binary.LittleEndian.AppendUint32(key, f.Local[d]<<16|f.Enqueued[d])
+	}
+	for _, arg := range f.Args {
+		// Only the fields of the parameter's own kind are set.
+		key = binary.AppendUvarint(key, uint64(arg.Align|arg.LocalBytes|arg.Sampler|arg.ChannelOrder<<16|arg.ChannelType))
+	}
+	return key
+}

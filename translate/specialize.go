@@ -1,0 +1,61 @@
+package translate
+
+import (
+	"fmt"
+	"sync"
+
+	"clinker/translate/emit"
+	"clinker/translate/ir"
+	"clinker/translate/lower"
+	"clinker/translate/opt"
+)
+
+// preparedKernel holds what is learnt of a kernel once, when it is first planned.
+type preparedKernel struct {
+	once       sync.Once
+	seesGroups bool
+}
+
+func (k *Kernel) seesGroups() bool {
+	k.prepared.once.Do(func() {
+		// Specialize meets the same error again, and reports it.
+		_ = guarded(k.Name, func() error {
+			body, err := k.program.inliner.Flatten(k.Func)
+			k.prepared.seesGroups = err != nil || lower.SeesGroups(body)
+			return nil
+		})
+	})
+	return k.prepared.seesGroups
+}
+
+// Specialize compiles the shader for a part of a launch. It is safe for concurrent use.
+func (k *Kernel) Specialize(part *Part) (*Shader, error) {
+	return k.specialize(part, k.program.inliner)
+}
+
+// SpecializeObserved is Specialize, but shows observe every function after every pass.
+func (k *Kernel) SpecializeObserved(part *Part, observe func(pass string, f *ir.Func)) (*Shader, error) {
+	shared := k.program.inliner
+	return k.specialize(part, &opt.Inliner{Define: shared.Define, DefineGlobal: shared.DefineGlobal, Observe: observe})
+}
+
+func (k *Kernel) specialize(part *Part, inliner *opt.Inliner) (shader *Shader, err error) {
+	err = guarded(k.Name, func() error {
+		lowered := &lower.Kernel{Kernel: k.Kernel, Target: k.program.target, Facts: &part.facts, Inliner: inliner, Observe: inliner.Observe}
+		if err := lowered.Lower(); err != nil {
+			return fmt.Errorf("kernel %s: %w", k.Name, err)
+		}
+		shader = newShader(lowered, emit.Emit(lowered))
+		return nil
+	})
+	return shader, err
+}
+
+func guarded(kernel string, work func() error) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("kernel %s: internal compiler error: %v; please report this", kernel, fault)
+		}
+	}()
+	return work()
+}
