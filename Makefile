@@ -66,17 +66,31 @@ $(out)/swiftshader: | test-packages
 test: build hosts $(out)/swiftshader
 	tools/run-tests $(out)
 
+app_programs := $(out)/apps/count-launches.so $(out)/apps/fft
+
+$(out)/apps/count-launches.so: tests/apps/programs/count-launches.c | run-packages
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(warnings) -shared -fPIC -o $@ $<
+
+$(out)/apps/fft: tests/apps/programs/fft.c tests/hosts/host.h | app-packages
+	@mkdir -p $(@D)
+	$(CC) -w -o $@ $< -lOpenCL -lm
+
+# APPS selects tests by a regular expression.
+test-apps: driver $(app_programs) | app-packages
+	CLINKER_TEST_BUILD=$(out) go test -tags apps -count=1 -timeout=0 -v -run '$(APPS)' ./tests/apps
+
 # The tests as programs that need no Go, for another machine.
-test-programs: build hosts $(out)/bench
-	go test -c -ldflags=-s -o $(out)/tests/ ./tests/...
+test-programs: build hosts $(out)/bench $(out)/suites $(app_programs)
+	go test -c -tags apps -ldflags=-s -o $(out)/tests/ ./tests/...
 
 # PEERS are more drivers, as NAME=LIBRARY or "NAME=COMMAND PREFIX". ROWS selects rows by a regular expression.
 PEERS ?= PoCL=libpocl.so.2
 bench: driver $(out)/bench | test-packages
 	$(out)/bench -rows '$(ROWS)' Clinker=$(out)/libclinker.so $(PEERS)
 
-$(out)/bench: FORCE | run-packages
-	go build -ldflags=-s -o $@ ./tests/bench
+$(out)/bench $(out)/suites: FORCE | run-packages
+	go build -ldflags=-s -o $@ ./tests/$(@F)
 
 linter := $(out)/golangci-lint-$(linter_version)/golangci-lint
 $(linter):
@@ -84,7 +98,7 @@ $(linter):
 
 lint: $(linter) | run-packages
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on:" $$unformatted; exit 1; }
-	go vet ./...
+	go vet -tags apps ./...
 	$(linter) run
 
 clean:

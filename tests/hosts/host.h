@@ -9,18 +9,18 @@
 #define CHECK(call) REQUIRE((call) == CL_SUCCESS)
 
 typedef struct {
+	cl_platform_id platform;
+	cl_device_id device;
 	cl_context context;
 	cl_command_queue queue;
 } session;
 
 static inline session open_session(void) {
-	cl_platform_id platform;
-	cl_device_id device;
 	session s;
-	CHECK(clGetPlatformIDs(1, &platform, NULL));
-	CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-	REQUIRE(s.context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL));
-	REQUIRE(s.queue = clCreateCommandQueue(s.context, device, 0, NULL));
+	CHECK(clGetPlatformIDs(1, &s.platform, NULL));
+	CHECK(clGetDeviceIDs(s.platform, CL_DEVICE_TYPE_ALL, 1, &s.device, NULL));
+	REQUIRE(s.context = clCreateContext(NULL, 1, &s.device, NULL, NULL, NULL));
+	REQUIRE(s.queue = clCreateCommandQueue(s.context, s.device, 0, NULL));
 	return s;
 }
 

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// fakeSuite behaves as its last argument says.
+const fakeSuite = `#!/bin/sh
+for name; do :; done
+report() { echo "{\"results\": {\"$name\": \"$1\"}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"; }
+case $name in
+--list) printf '\t%s\n' passes fails skips hangs silent dies-at-exit ;;
+passes) report pass ;;
+fails) report fail; echo the reason; exit 1 ;;
+skips) report skip ;;
+hangs) exec sleep 60 ;;
+dies-at-exit) report pass; exit 134 ;;
+esac
+`
+
+func TestFromProgramsToTable(t *testing.T) {
+	folder := t.TempDir()
+	in := func(name string) string { return filepath.Join(folder, name) }
+	require.NoError(t, os.WriteFile(in("test_fake"), []byte(fakeSuite), 0o700))
+	require.NoError(t, os.WriteFile(in("gpu.tsv"), []byte("pass\tcts/earlier/kept\n"), 0o600))
+	subtests, err := listCTS(folder)
+	require.NoError(t, err)
+
+	r := runner{resultsFile: in("gpu.tsv"), logFolder: in("logs"), jobs: 6, timeout: 2 * time.Second, budget: time.Minute}
+	require.ErrorContains(t, r.run(t.Context(), subtests), "cts/fake/fails")
+	stored, err := readResults(r.resultsFile)
+	require.NoError(t, err)
+	assert.Equal(t, results{
+		"cts/earlier/kept": passed, "cts/fake/passes": passed, "cts/fake/fails": failed, "cts/fake/skips": skipped,
+		"cts/fake/hangs": timedOut, "cts/fake/silent": crashed, "cts/fake/dies-at-exit": crashed,
+	}, stored)
+	log, err := os.ReadFile(in("logs/cts.fake.fails.log"))
+	require.NoError(t, err)
+	assert.Contains(t, string(log), "the reason")
+
+	require.NoError(t, os.WriteFile(in("page.md"), []byte("before\n"+tablesStart+"stale\n"+tablesEnd+"after\n"), 0o600))
+	require.NoError(t, writeTables(in("page.md"), []string{r.resultsFile}))
+	page, err := os.ReadFile(in("page.md"))
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)^before\n.*\| fake \| 1 / 4 / 1 \|\n\| \*\*all\*\* \| 2 / 4 / 1 \|.*after\n$`, string(page))
+	assert.NotContains(t, string(page), "stale")
+}
