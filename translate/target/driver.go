@@ -41,6 +41,7 @@ func (t *Target) MathFacts() map[string]bool {
 	return map[string]bool{
 		"FUSED_FMA":                t.FusesFMA(),
 		"FLUSHES_DOUBLE_DENORMALS": t.FlushesDoubleDenormals(),
+		"FAST_DOUBLE":              t.CPU && t.HasDouble(),
 		// Division and square root are correctly rounded over the whole range.
 		"EXACT_FLOAT_DIVISION":  hostArithmetic,
 		"EXACT_DOUBLE_DIVISION": hostArithmetic || t.Driver == NVIDIA,

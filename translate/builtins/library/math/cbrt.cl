@@ -15,7 +15,7 @@ T impl_cbrt(T x) {
   T root = m * inverse_square, slope = inverse_square * THIRD;
   root = mad(mad(-root, root * root, m), slope, root);
   if (BITS == 64) root = mad(mad(-root, root * root, m), slope, root);
-  return is_ordinary(x) ? with_sign(add_to_exponent(root, third), x) : is_zero(x) ? with_sign(0, x) : x;
+  return is_ordinary(x) ? with_sign(add_to_exponent(root, third), x) : classified(x);
 }
 
 static T moderate_hypot(T x, T y) { return sqrt(mad(x, x, y * y)); }

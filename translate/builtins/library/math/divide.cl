@@ -5,7 +5,7 @@ static T rounded_quotient(T x, T y) {
   if (!(is_ordinary(x) & is_ordinary(y))) {
     // Only the operands' classes matter.
     T inverse = is_zero(y) ? (T)INFINITY : is_finite(y) ? 1 : y == y ? 0 : y;
-    return (is_zero(x) ? with_sign(0, x) : unflushed(x)) * with_sign(inverse, y);
+    return classified(x) * with_sign(inverse, y);
   }
   int x_exponent, y_exponent;
   T a = fabs(split_exponent(x, &x_exponent)), b = fabs(split_exponent(y, &y_exponent));

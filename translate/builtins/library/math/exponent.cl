@@ -5,7 +5,7 @@ T impl_frexp(T x, int *exponent) {
   int n;
   T significand = split_exponent(x, &n);
   *exponent = is_ordinary(x) ? n + 1 : 0;
-  return is_ordinary(x) ? add_to_exponent(significand, -1) : is_zero(x) ? with_sign(0, x) : x;
+  return is_ordinary(x) ? add_to_exponent(significand, -1) : classified(x);
 }
 
 int impl_ilogb(T x) {
@@ -25,5 +25,5 @@ T impl_ldexp(T x, int n) {
   int exponent;
   T significand = split_exponent(x, &exponent);
   T scaled = scale(significand, exponent + min(max(n, -4 * BIAS), 4 * BIAS));
-  return is_ordinary(x) ? scaled : is_zero(x) ? with_sign(0, x) : x;
+  return is_ordinary(x) ? scaled : classified(x);
 }

@@ -115,6 +115,9 @@ static T scale(T x, int n) {
 // Stands in for x where only its sign, and whether it is zero, matter near zero.
 static T unflushed(T x) { return is_flushed(x) ? with_sign(SMALLEST_NORMAL, x) : x; }
 
+// Gives a number that the device's arithmetic puts in the class that is_zero and is_finite put x in.
+static T classified(T x) { return BITS == 32 && is_zero(x) ? with_sign(0, x) : unflushed(x); }
+
 // Gives y, which is f(x) for a function that is slope x near zero, and mends it where denormals were lost.
 static T linear_near_zero(T y, T x, T slope) {
 #if SOFT_DENORMALS
@@ -137,4 +140,10 @@ static T sum_of(T x, T y) {
   if (fabs(x) < TINY & fabs(y) < TINY) return scale(lifted(x) + lifted(y), LEAST_EXPONENT);
 #endif
   return x + y;
+}
+
+// Judges the device's result for a b + c.
+static bool may_have_lost_denormals(T result, T a, T b, T c) {
+  bool too_small = fabs(result) <= SMALLEST_NORMAL & a != 0 & b != 0;
+  return SOFT_DENORMALS && too_small | is_flushed(a) | is_flushed(b) | is_flushed(c);
 }
