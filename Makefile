@@ -10,7 +10,8 @@ linter_version := v2.15.0
 build_packages := build-essential libvulkan-dev opencl-c-headers spirv-tools
 run_packages := libvulkan1 mesa-vulkan-drivers ocl-icd-opencl-dev
 test_packages := vulkan-validationlayers libtbb-dev pocl-opencl-icd
-app_packages := clinfo clpeak clblast-tests libvkfft-dev python3-pyopencl python-pyopencl-doc
+app_packages := clinfo clpeak clblast-tests libvkfft-dev hashcat ffmpeg darktable python3-opencv \
+	python3-pyopencl python-pyopencl-doc python3-pytest python3-mako
 
 .PHONY: build driver demo test lint bench test-apps test-programs hosts clean FORCE \
 	build-packages run-packages test-packages app-packages

@@ -59,3 +59,11 @@ func runKernels(t *testing.T, words ...string) string {
 	require.Positive(t, launches, "%s launched no kernel:\n%s", words[0], tail([]byte(output)))
 	return output
 }
+
+// writeFile writes a temporary file, and returns its path.
+func writeFile(t *testing.T, name, contents string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(contents), 0o600))
+	return path
+}

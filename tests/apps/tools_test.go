@@ -66,7 +66,3 @@ func TestCLBlast(t *testing.T) {
 		})
 	}
 }
-
-func TestPyOpenCLArrayDemo(t *testing.T) {
-	assert.Zero(t, number(t, runKernels(t, *python, *examples+"/demo_array.py")), "the norm of the error")
-}

@@ -45,3 +45,10 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entr
 	*entries_ret = entries < sizeof table / sizeof(void *) ? entries : sizeof table / sizeof(void *);
 	return CL_SUCCESS;
 }
+
+// Newer Khronos loaders call only this.
+cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entries_ret,
+	const cl_icd_dispatch **table_ret, const cl_properties *properties) {
+	(void)properties;
+	return clInitLayer(entries, target, entries_ret, table_ret);
+}
