@@ -121,7 +121,7 @@ func Cast[To, From any](elements []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(elements))), count)
 }
 
-// foreignBytes views memory that the driver handed out.
-func foreignBytes(address uintptr, size int) []byte {
+// BytesAt views memory that the driver handed out.
+func BytesAt(address uintptr, size int) []byte {
 	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), size)
 }

@@ -97,7 +97,7 @@ func (q Queue) mapBuffer(m Mem, blocking bool, flags uint64, offset, size int, a
 	if err != nil {
 		return nil, err
 	}
-	return foreignBytes(address, size), nil
+	return BytesAt(address, size), nil
 }
 
 // Flush is clFlush.
