@@ -35,11 +35,12 @@ type ImageArg struct {
 // Plan says which shaders run a launch, and over which work-groups.
 // Keep one for each kernel object: reusing it makes planning free of allocations.
 type Plan struct {
-	// Parts has one element, or up to eight where the local size does not divide the global size.
+	// Parts may run in any order. There are several where the local size does not divide the global size,
+	// or where most groups are merged.
 	Parts []Part
 
 	args []lower.ArgFacts
-	keys [8][]byte
+	keys [9][]byte
 	// chosen is the local size that was last picked, for the global size chosenFor.
 	chosen    [3]uint32
 	chosenFor [3]uint64

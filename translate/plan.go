@@ -45,13 +45,50 @@ func (k *Kernel) Plan(l *Launch, p *Plan) {
 				part.firstGroup[d], part.Groups[d], part.facts.Local[d] = whole[d], 1, uint32(rest[d])
 			}
 		}
-		if last&^uneven == 0 && min(part.Groups[0], part.Groups[1], part.Groups[2]) > 0 {
-			key := &p.keys[len(p.Parts)]
-			*key = k.appendKey((*key)[:0], &part.facts)
-			part.Key = *key
-			p.Parts = append(p.Parts, part)
+		if last == 0 {
+			k.mergeGroups(p, &part)
+		}
+		if last&^uneven == 0 {
+			p.add(part)
 		}
 	}
+}
+
+func (p *Plan) add(part Part) {
+	if min(part.Groups[0], part.Groups[1], part.Groups[2]) > 0 {
+		part.Key = p.keyOf(&part.facts)
+		p.Parts = append(p.Parts, part)
+	}
+}
+
+// itemsPerComputeUnit is how many work-items keep a compute unit busy for a few rounds.
+const itemsPerComputeUnit = 4096
+
+// mergeGroups moves as much of a large part as it can into one whose groups are merged.
+func (k *Kernel) mergeGroups(p *Plan, part *Part) {
+	local := part.facts.Local
+	items := float64(part.Groups[0]) * float64(part.Groups[1]) * float64(part.Groups[2]) * float64(local[0]*local[1]*local[2])
+	enough := items / (itemsPerComputeUnit * float64(k.program.target.ComputeUnits))
+	if enough < 2 {
+		return
+	}
+	merged := *part
+	if merged.facts.Guarded[0] {
+		merged.facts.Guarded[0] = false
+		merged.Groups[0]--
+	}
+	factor := k.mergeFactor(p.keyOf(&merged.facts), merged.facts)
+	for float64(factor) > enough || uint64(factor) > merged.Groups[0] {
+		factor /= 2
+	}
+	if factor <= 1 {
+		return
+	}
+	merged.facts.Merged = factor
+	merged.Groups[0] /= uint64(factor)
+	p.add(merged)
+	part.firstGroup[0] = merged.Groups[0] * uint64(factor)
+	part.Groups[0] -= part.firstGroup[0]
 }
 
 func (k *Kernel) learnArgs(l *Launch, p *Plan) {
@@ -112,14 +149,15 @@ func (k *Kernel) buffersAreDisjoint(args []Arg) bool {
 	return true
 }
 
-func (k *Kernel) appendKey(key []byte, f *lower.Facts) []byte {
+// keyOf encodes facts in the storage of the next part.
+func (p *Plan) keyOf(f *lower.Facts) []byte {
 	var flags byte
 	for i, set := range [...]bool{f.Small, f.Offset, f.Disjoint, f.Guarded[0], f.Guarded[1], f.Guarded[2]} {
 		if set {
 			flags |= 1 << i
 		}
 	}
-	key = append(key, flags)
+	key := append(p.keys[len(p.Parts)][:0], flags, byte(f.Merged))
 	for d := range 3 {
 		key = binary.LittleEndian.AppendUint32(key, f.Local[d]<<16|f.Enqueued[d])
 	}
@@ -127,5 +165,6 @@ func (k *Kernel) appendKey(key []byte, f *lower.Facts) []byte {
 		// Only the fields of the parameter's own kind are set.
 		key = binary.AppendUvarint(key, uint64(arg.Align|arg.LocalBytes|arg.Sampler|arg.ChannelOrder<<16|arg.ChannelType))
 	}
+	p.keys[len(p.Parts)] = key
 	return key
 }

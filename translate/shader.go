@@ -85,6 +85,9 @@ func (s *Shader) Encode(block []byte, l *Launch, part *Part, firstGroup [3]uint6
 			value = l.Args[n].Address
 		case ir.FirstGroupField:
 			value = part.firstGroup[n] + firstGroup[n]
+			if n == 0 && part.facts.Merged > 1 {
+				value = part.firstGroup[n] + firstGroup[n]*uint64(part.facts.Merged)
+			}
 		case ir.GlobalSizeField:
 			value = l.Global[n]
 		case ir.NumGroupsField:

@@ -14,6 +14,38 @@ import (
 type preparedKernel struct {
 	once       sync.Once
 	seesGroups bool
+
+	lock         sync.Mutex
+	mergeFactors map[string]int
+}
+
+// mergeFactor returns how many groups at most are merged in the shader for facts, which key encodes.
+func (k *Kernel) mergeFactor(key []byte, facts lower.Facts) int {
+	p := &k.prepared
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	factor, ok := p.mergeFactors[string(key)]
+	if !ok {
+		factor = k.findMergeFactor(facts)
+		if p.mergeFactors == nil {
+			p.mergeFactors = map[string]int{}
+		}
+		p.mergeFactors[string(key)] = factor
+	}
+	return factor
+}
+
+func (k *Kernel) findMergeFactor(facts lower.Facts) (factor int) {
+	// Specialize meets any error again, and reports it.
+	_ = guarded(k.Name, func() error {
+		factor = k.lowering(&facts, k.program.inliner).MergeFactor()
+		return nil
+	})
+	return factor
+}
+
+func (k *Kernel) lowering(facts *lower.Facts, inliner *opt.Inliner) *lower.Kernel {
+	return &lower.Kernel{Kernel: k.Kernel, Target: k.program.target, Facts: facts, Inliner: inliner, Observe: inliner.Observe}
 }
 
 func (k *Kernel) seesGroups() bool {
@@ -41,7 +73,7 @@ func (k *Kernel) SpecializeObserved(part *Part, observe func(pass string, f *ir.
 
 func (k *Kernel) specialize(part *Part, inliner *opt.Inliner) (shader *Shader, err error) {
 	err = guarded(k.Name, func() error {
-		lowered := &lower.Kernel{Kernel: k.Kernel, Target: k.program.target, Facts: &part.facts, Inliner: inliner, Observe: inliner.Observe}
+		lowered := k.lowering(&part.facts, inliner)
 		if err := lowered.Lower(); err != nil {
 			return fmt.Errorf("kernel %s: %w", k.Name, err)
 		}

@@ -20,7 +20,9 @@ type Facts struct {
 	Guarded [3]bool
 	// Disjoint says that no two buffer arguments overlap.
 	Disjoint bool
-	Args     []ArgFacts
+	// Merged is the number of neighbouring work-groups that one Vulkan work-group runs: see MergeFactor.
+	Merged int
+	Args   []ArgFacts
 }
 
 // MaxAlign is the largest alignment that any access makes use of.
@@ -76,6 +78,7 @@ var passes = [...]struct {
 	run  func(*Kernel, *opt.Uses) *ir.Func
 }{
 	{"optimize", (*Kernel).optimize},           // the facts make loops countable and handles constant
+	{"merge", (*Kernel).mergeGroups},           // after optimize, which leaves few private variables, and before memory, which needs whole objects
 	{"services", (*Kernel).lowerServices},      // before memory, since printf becomes stores
 	{"memory", (*Kernel).lowerMemory},          // before the integer passes, since addresses become integers
 	{"arithmetic", (*Kernel).expandArithmetic}, // may use any integer width
@@ -87,13 +90,9 @@ var passes = [...]struct {
 
 // Lower makes Entry and what describes it.
 func (k *Kernel) Lower() error {
-	body, err := k.Inliner.Flatten(k.Func)
-	if err != nil {
+	if err := k.start(); err != nil {
 		return err
 	}
-	k.Access = make([]Access, len(k.Params))
-	k.Entry = k.makeEntry(body)
-	k.Observe.See("entry", k.Entry)
 	var uses *opt.Uses
 	for _, pass := range passes {
 		if uses == nil || uses.Func != k.Entry {
@@ -106,6 +105,17 @@ func (k *Kernel) Lower() error {
 			k.Observe.See(pass.name, k.Entry)
 		}
 	}
+	return nil
+}
+
+func (k *Kernel) start() error {
+	body, err := k.Inliner.Flatten(k.Func)
+	if err != nil {
+		return err
+	}
+	k.Access = make([]Access, len(k.Params))
+	k.Entry = k.makeEntry(body)
+	k.Observe.See("entry", k.Entry)
 	return nil
 }
 

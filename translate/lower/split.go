@@ -15,7 +15,20 @@ func (k *Kernel) splitWideIntegers(uses *opt.Uses) *ir.Func {
 		return uses.Func
 	}
 	return opt.Rewrite(uses, func(r *opt.Rewriter) {
-		r.Split, r.Hook = true, splitter{r}.rewrite
+		r.Hook = splitter{r}.rewrite
+		r.Parts = func(old *ir.Value) int {
+			if old.Type == ir.I64 {
+				return 2
+			}
+			return 1
+		}
+		r.Retype = func(t ir.Type) ir.Type {
+			if t == ir.I64 {
+				return ir.I32
+			}
+			return t
+		}
+		r.ConstantPart = func(old *ir.Value, part int) uint64 { return old.Imm >> (32 * part) }
 	})
 }
 
@@ -25,7 +38,7 @@ func (s splitter) rewrite(old *ir.Value) bool {
 		return false
 	case old.Type == ir.I64:
 		result := s.compute(old)
-		s.SetPair(old, result.low, result.high)
+		s.Set(old, result.low, result.high)
 	case len(old.Args) == 0 || old.Args[0].Type != ir.I64:
 		return false
 	case old.Op == ir.OpTrunc:
@@ -36,7 +49,7 @@ func (s splitter) rewrite(old *ir.Value) bool {
 	return true
 }
 
-func (s splitter) pairOf(old *ir.Value) pair { return pair{s.Get(old), s.High(old)} }
+func (s splitter) pairOf(old *ir.Value) pair { return pair{s.Get(old), s.GetPart(old, 1)} }
 
 func (s splitter) choose(cond *ir.Value, yes, no pair) pair {
 	return pair{s.Select(cond, yes.low, no.low), s.Select(cond, yes.high, no.high)}

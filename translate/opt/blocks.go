@@ -20,7 +20,7 @@ func (r *Rewriter) expandBlockMove(old *ir.Value) {
 
 	var done uint64
 	if pieces := old.Imm / piece; pieces > maxStraightPieces {
-		r.Repeat(r.Const(ir.I32, pieces), func(i *ir.Value) {
+		r.Repeat(r.Const(ir.I32, pieces), ir.UnrollAuto, func(i *ir.Value) {
 			move(r.DoInt(ir.OpMul, r.Resize(i, ir.I64, false), int64(piece)), ir.AlignAt(old.Align, piece), lanes)
 		})
 		done = pieces * piece
@@ -31,8 +31,8 @@ func (r *Rewriter) expandBlockMove(old *ir.Value) {
 }
 
 // Repeat builds a loop that gives body each I32 from zero to below count.
-func (r *Rewriter) Repeat(count *ir.Value, body func(i *ir.Value)) {
-	r.Loop([]*ir.Value{r.Const(ir.I32, 0)}, nil, ir.UnrollAuto, func(loop *ir.Value) {
+func (r *Rewriter) Repeat(count *ir.Value, unroll uint64, body func(i *ir.Value)) {
+	r.Loop([]*ir.Value{r.Const(ir.I32, 0)}, nil, unroll, func(loop *ir.Value) {
 		i := loop.Params[0]
 		r.When(r.Do(ir.OpLeU, count, i), func() { r.Exit(loop) })
 		body(i)

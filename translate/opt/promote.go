@@ -71,7 +71,6 @@ func (p *promoter) findVariables(uses *Uses) {
 	})
 }
 
-
 func (v *variable) recordAccess(access *ir.Value) {
 	_, offset := BaseOf(access.Args[0])
 	if offset < 0 {

@@ -12,8 +12,12 @@ type Rewriter struct {
 	Hook func(old *ir.Value) bool
 	// Retype, if set, gives the new type of each old one.
 	Retype func(ir.Type) ir.Type
-	// Split makes a pair of I32 values of each I64.
-	Split bool
+	// Parts, if set, says how many new values stand for an old one, up to MaxParts.
+	Parts func(old *ir.Value) int
+	// Part selects the part that Get and Set deal with.
+	Part int
+	// ConstantPart, if set, gives the bits of each part of an old constant.
+	ConstantPart func(old *ir.Value, part int) uint64
 	// Registers are mutable variables for a pass's own use. Carried lists those that change within an old
 	// construct: they become its extra results and parameters.
 	Registers []*ir.Value
@@ -23,11 +27,15 @@ type Rewriter struct {
 	folder *folder
 }
 
+// MaxParts is the most new values that can stand for an old one.
+const MaxParts = 8
+
 // frame is the state of copying one old function.
 type frame struct {
 	*Uses
-	low, high []*ir.Value
-	targets   map[*ir.Value]*jumpTarget
+	// parts holds the new values by part and old ID. A value with no later parts is the same in all.
+	parts   [MaxParts][]*ir.Value
+	targets map[*ir.Value]*jumpTarget
 }
 
 // NewRewriter returns a rewriter that builds a function with this name and signature.
@@ -75,60 +83,62 @@ func (r *Rewriter) InlineAndReturn(callee *Uses, args []*ir.Value) {
 
 func (r *Rewriter) enter(callee *Uses, args []*ir.Value) (leave func()) {
 	caller := r.frame
-	r.frame = &frame{Uses: callee, low: make([]*ir.Value, callee.Func.NumValues), targets: map[*ir.Value]*jumpTarget{}}
-	if r.Split {
-		r.high = make([]*ir.Value, callee.Func.NumValues)
-	}
+	r.frame = &frame{Uses: callee, targets: map[*ir.Value]*jumpTarget{}}
+	r.parts[0] = make([]*ir.Value, callee.Func.NumValues)
 	r.SetAll(callee.Func.Params, args)
 	return func() { r.frame = caller }
 }
 
-// Get returns the new value for an old one, or its low half if it is split.
-func (r *Rewriter) Get(old *ir.Value) *ir.Value {
-	if old.IsConst() {
+// Get returns the new value for an old one.
+func (r *Rewriter) Get(old *ir.Value) *ir.Value { return r.GetPart(old, r.Part) }
+
+// GetPart returns one of the new values for an old one.
+func (r *Rewriter) GetPart(old *ir.Value, part int) *ir.Value {
+	switch {
+	case old.IsConst() && r.ConstantPart != nil:
+		return r.Const(r.newType(old.Type), r.ConstantPart(old, part))
+	case old.IsConst():
 		return r.Const(r.newType(old.Type), old.Imm)
+	case part > 0 && r.parts[part] != nil && r.parts[part][old.ID] != nil:
+		return r.parts[part][old.ID]
 	}
-	return r.low[old.ID]
+	return r.parts[0][old.ID]
 }
 
-// High returns the high half of a split value.
-func (r *Rewriter) High(old *ir.Value) *ir.Value {
-	if old.IsConst() {
-		return r.Const(ir.I32, old.Imm>>32)
-	}
-	return r.high[old.ID]
-}
-
-// GetAll returns the new values for old ones, with both halves of those that are split.
+// GetAll returns all parts of each old value.
 func (r *Rewriter) GetAll(olds []*ir.Value) []*ir.Value {
 	values := make([]*ir.Value, 0, len(olds))
 	for _, old := range olds {
-		values = r.appendNew(values, old)
+		values = r.appendNew(values, old, old)
 	}
 	return values
 }
 
-func (r *Rewriter) appendNew(values []*ir.Value, old *ir.Value) []*ir.Value {
-	values = append(values, r.Get(old))
-	if r.splits(old) {
-		values = append(values, r.High(old))
+// appendNew appends as many parts of old as its receiver has.
+func (r *Rewriter) appendNew(values []*ir.Value, old, receiver *ir.Value) []*ir.Value {
+	for part := range r.partsOf(receiver) {
+		values = append(values, r.GetPart(old, r.Part+part))
 	}
 	return values
 }
 
-// Set records the new value for an old one.
-func (r *Rewriter) Set(old, value *ir.Value) { r.low[old.ID] = value }
-
-// SetPair records the halves of a split value.
-func (r *Rewriter) SetPair(old, low, high *ir.Value) { r.low[old.ID], r.high[old.ID] = low, high }
+// Set records the new values for an old one.
+func (r *Rewriter) Set(old *ir.Value, parts ...*ir.Value) {
+	for i, value := range parts {
+		table := &r.parts[r.Part+i]
+		if *table == nil {
+			*table = make([]*ir.Value, len(r.parts[0]))
+		}
+		(*table)[old.ID] = value
+	}
+}
 
 // SetAll is the reverse of GetAll. It returns the values that are left over.
 func (r *Rewriter) SetAll(olds, values []*ir.Value) []*ir.Value {
 	for _, old := range olds {
-		r.low[old.ID], values = values[0], values[1:]
-		if r.splits(old) {
-			r.high[old.ID], values = values[0], values[1:]
-		}
+		n := r.partsOf(old)
+		r.Set(old, values[:n]...)
+		values = values[n:]
 	}
 	return values
 }
@@ -144,24 +154,25 @@ func (r *Rewriter) SplitConstant(v *ir.Value) (*ir.Value, int64) {
 	return r.folder.splitConstant(v)
 }
 
-func (r *Rewriter) splits(old *ir.Value) bool { return r.Split && old.Type == ir.I64 }
+func (r *Rewriter) partsOf(old *ir.Value) int {
+	if r.Parts == nil {
+		return 1
+	}
+	return r.Parts(old)
+}
 
 func (r *Rewriter) newType(t ir.Type) ir.Type {
-	switch {
-	case r.Split && t == ir.I64:
-		return ir.I32
-	case r.Retype != nil:
-		return r.Retype(t)
+	if r.Retype == nil {
+		return t
 	}
-	return t
+	return r.Retype(t)
 }
 
 func (r *Rewriter) newTypes(olds []*ir.Value) []ir.Type {
 	types := make([]ir.Type, 0, len(olds))
 	for _, old := range olds {
-		types = append(types, r.newType(old.Type))
-		if r.splits(old) {
-			types = append(types, ir.I32)
+		for range r.partsOf(old) {
+			types = append(types, r.newType(old.Type))
 		}
 	}
 	return types
@@ -198,7 +209,7 @@ func (r *Rewriter) Keep(old *ir.Value) {
 		var scratch [4]*ir.Value
 		args := scratch[:0]
 		for _, arg := range old.Args {
-			args = r.appendNew(args, arg)
+			args = r.appendNew(args, arg, arg)
 		}
 		r.KeepWith(old, args...)
 	}

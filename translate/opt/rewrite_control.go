@@ -71,9 +71,9 @@ func (r *Rewriter) Jump(op ir.Op, construct *ir.Value, carried func(becomes *ir.
 }
 
 func (r *Rewriter) copyJump(old *ir.Value) {
-	var pair [2]*ir.Value
+	var parts [MaxParts]*ir.Value
 	r.Jump(old.Op, old.Owner, func(becomes *ir.Value) []*ir.Value {
-		return r.appendNew(pair[:0], old.Args[becomes.Imm])
+		return r.appendNew(parts[:0], old.Args[becomes.Imm], becomes)
 	})
 }
 
@@ -177,7 +177,7 @@ func (r *Rewriter) bind(receivers, olds []*ir.Value) {
 	var values []*ir.Value
 	receivers = r.liveAmong(receivers)
 	for _, receiver := range receivers {
-		values = r.appendNew(values, olds[receiver.Imm])
+		values = r.appendNew(values, olds[receiver.Imm], receiver)
 	}
 	r.SetAll(receivers, values)
 }
