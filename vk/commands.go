@@ -1,0 +1,113 @@
+package vk
+
+// #include "binding.h"
+// #cgo noescape dispatch
+// #cgo nocallback dispatch
+// #cgo noescape CmdCopyBuffer
+// #cgo nocallback CmdCopyBuffer
+import "C"
+
+import "unsafe"
+
+// MaxStamps bounds the timestamps of one recording.
+const MaxStamps = 512
+
+// Commands is a reusable command buffer. All those of one device share a pool and a queue,
+// so only one thread at a time may use any of them.
+type Commands struct {
+	device  *Device
+	table   *C.device_table
+	buffer  C.VkCommandBuffer
+	bound   *Pipeline
+	queries C.VkQueryPool
+	stamps  C.uint32_t
+}
+
+// NewCommands makes a command buffer, which lasts as long as the device.
+func (d *Device) NewCommands() (*Commands, error) {
+	var buffer C.VkCommandBuffer
+	err := check(C.AllocateCommandBuffers(d.table, &C.VkCommandBufferAllocateInfo{
+		sType:              C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+		commandPool:        d.pool,
+		commandBufferCount: 1,
+	}, &buffer))
+	return &Commands{device: d, table: d.table, buffer: buffer}, err
+}
+
+// Begin discards the last recording and starts another.
+func (c *Commands) Begin() error {
+	c.bound, c.stamps = nil, 0
+	return check(C.begin(c.table, c.buffer))
+}
+
+// Submit ends the recording and queues it. The timeline reaches point when it has run.
+func (c *Commands) Submit(point uint64) error {
+	return check(C.submit(c.table, c.buffer, C.uint64_t(point)))
+}
+
+const (
+	computeStage = C.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
+	bothStages   = computeStage | C.VK_PIPELINE_STAGE_TRANSFER_BIT
+	shaderWrites = C.VK_ACCESS_SHADER_WRITE_BIT
+	shaderAccess = shaderWrites | C.VK_ACCESS_SHADER_READ_BIT
+	allWrites    = shaderWrites | C.VK_ACCESS_TRANSFER_WRITE_BIT
+	allAccess    = allWrites | shaderAccess | C.VK_ACCESS_TRANSFER_READ_BIT
+)
+
+// ComputeBarrier orders earlier dispatches before later ones.
+func (c *Commands) ComputeBarrier() {
+	C.barrier(c.table, c.buffer, computeStage, shaderWrites, computeStage, shaderAccess)
+}
+
+// Barrier orders all earlier commands before all later ones.
+func (c *Commands) Barrier() {
+	C.barrier(c.table, c.buffer, bothStages, allWrites, bothStages, allAccess)
+}
+
+// HostBarrier makes earlier writes available to the host, which may also write over them.
+func (c *Commands) HostBarrier() {
+	C.barrier(c.table, c.buffer, bothStages, allWrites, C.VK_PIPELINE_STAGE_HOST_BIT, C.VK_ACCESS_HOST_READ_BIT|C.VK_ACCESS_HOST_WRITE_BIT)
+}
+
+// Dispatch runs a pipeline. The set is 0 for a pipeline without descriptors.
+func (c *Commands) Dispatch(p *Pipeline, set DescriptorSet, constants []byte, groups [3]uint32) {
+	var bind C.VkPipeline
+	if c.bound != p {
+		c.bound, bind = p, p.handle
+	}
+	C.dispatch(c.table, c.buffer, bind, p.layout, C.VkDescriptorSet(set), C.uint32_t(len(constants)),
+		unsafe.Pointer(unsafe.SliceData(constants)), C.uint32_t(groups[0]), C.uint32_t(groups[1]), C.uint32_t(groups[2]))
+}
+
+// Run is a stretch of bytes to copy. It has the layout of a VkBufferCopy.
+type Run struct{ From, To, Size uint64 }
+
+// Copy copies between blocks.
+func (c *Commands) Copy(from, to *Block, runs ...Run) {
+	C.CmdCopyBuffer(c.table, c.buffer, from.buffer, to.buffer, C.uint32_t(len(runs)), (*C.VkBufferCopy)(unsafe.Pointer(&runs[0])))
+}
+
+// Fill repeats a word. Both offset and size are multiples of 4.
+func (c *Commands) Fill(b *Block, offset, size uint64, word uint32) {
+	C.CmdFillBuffer(c.table, c.buffer, b.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(size), C.uint32_t(word))
+}
+
+// Stamp takes the time at which all earlier commands have finished.
+func (c *Commands) Stamp() error {
+	if c.queries == 0 {
+		var pool C.VkQueryPool
+		info := C.VkQueryPoolCreateInfo{sType: C.VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, queryType: C.VK_QUERY_TYPE_TIMESTAMP, queryCount: MaxStamps}
+		if err := check(C.CreateQueryPool(c.table, &info, &pool)); err != nil {
+			return err
+		}
+		c.queries = pool
+	}
+	C.stamp(c.table, c.buffer, c.queries, c.stamps)
+	c.stamps++
+	return nil
+}
+
+// Stamps fills ticks with the first timestamps of a recording that has run.
+func (c *Commands) Stamps(ticks []uint64) error {
+	return check(C.GetQueryPoolResults(c.table, c.queries, C.uint32_t(len(ticks)), (*C.uint64_t)(&ticks[0])))
+}
