@@ -17,8 +17,6 @@ type Overload struct {
 	Name   string
 	Params []Type
 	Result Type
-	// Exact forbids converting the arguments: as_type reads their bits.
-	Exact bool
 
 	env Environment
 	// kind is the element type that the overload was made for.
@@ -73,8 +71,8 @@ type set struct {
 
 // families each add the overloads of the names that they know.
 var families = []func(*set){
-	(*set).workItem, (*set).math, (*set).intrinsic, (*set).integer, (*set).common, (*set).geometric,
-	(*set).relational, (*set).shuffle, (*set).conversion, (*set).reinterpretation, (*set).vectorAccess,
+	(*set).workItem, (*set).math, (*set).intrinsic, (*set).denormalArithmetic, (*set).integer, (*set).common,
+	(*set).geometric, (*set).relational, (*set).shuffle, (*set).conversion, (*set).vectorAccess,
 	(*set).asyncCopy, (*set).synchronization, (*set).legacyAtomic, (*set).atomic, (*set).image,
 }
 

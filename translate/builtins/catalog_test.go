@@ -29,7 +29,7 @@ var Names = strings.Fields(`
 	isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isfinite isinf isnan isnormal
 	isordered isunordered signbit any all bitselect select shuffle shuffle2
 	convert_char convert_uint3_sat convert_long16_sat_rtn convert_ushort_rte convert_float2_rtz convert_double8_rtp
-	convert_float as_char as_uint3 as_float4 as_ulong16 as_size_t
+	convert_float
 	vload2 vload16 vstore3 vload_half vload_half8 vloada_half3 vstore_half vstore_half4_rtn vstorea_half3_rte
 	async_work_group_copy async_work_group_strided_copy wait_group_events prefetch
 	barrier work_group_barrier mem_fence read_mem_fence write_mem_fence atomic_work_item_fence
@@ -62,7 +62,7 @@ func Wrap(o *Overload) *ir.Func {
 }
 
 func TestOverloadsAreDistinctAndWellTyped(t *testing.T) {
-	for _, name := range append(slices.Clip(Names), "read_imageh", "write_imageh", "convert_half4_rtz", "as_half2") {
+	for _, name := range append(slices.Clip(Names), "read_imageh", "write_imageh", "convert_half4_rtz") {
 		overloads := Lookup(name, Environment{Target: target.Portable(), Version: 300})
 		require.NotEmpty(t, overloads, name)
 		for i, o := range overloads {
@@ -74,7 +74,7 @@ func TestOverloadsAreDistinctAndWellTyped(t *testing.T) {
 }
 
 func TestNearMissesAreNotBuiltIn(t *testing.T) {
-	for name := range strings.FieldsSeq(`convert_ convert_float_sat convert_int1 convert_int_rte_sat convert_bool as_ as_int5
+	for name := range strings.FieldsSeq(`convert_ convert_float_sat convert_int1 convert_int_rte_sat convert_bool
 		vload vstore vloada4 vload4_rte vload_half_rte vstore4_rtz vloadvstore4 atomic_ atom_fetch_add atomic_init_explicit
 		atomic_add_explicit half_ native_pow read_image read_imagel copy_imagef sinf`) {
 		assert.Empty(t, Lookup(name, Environment{Target: target.Portable(), Version: 300}), name)
@@ -83,7 +83,7 @@ func TestNearMissesAreNotBuiltIn(t *testing.T) {
 
 func TestOverloadsFollowTheDeviceAndTheVersion(t *testing.T) {
 	old := Environment{Target: target.Minimal(), Version: 120}
-	for _, name := range []string{"ctz", "atomic_load", "work_group_barrier", "convert_double", "as_half", "read_imageh"} {
+	for _, name := range []string{"ctz", "atomic_load", "work_group_barrier", "convert_double", "read_imageh"} {
 		assert.Empty(t, Lookup(name, old), name)
 	}
 	assert.Len(t, Lookup("sin", old), len(allWidths), "float only")

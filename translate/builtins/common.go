@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"slices"
+	"math"
 
 	"clinker/translate/ir"
 )
@@ -9,57 +9,47 @@ import (
 func (s *set) common() {
 	switch s.name {
 	case "min":
-		s.withScalarBounds(floats, 1, instruction(ir.OpFMin))
+		s.withScalarBounds(floats, 1, extremum(ir.OpFMin, "fmin"))
 	case "max":
-		s.withScalarBounds(floats, 1, instruction(ir.OpFMax))
+		s.withScalarBounds(floats, 1, extremum(ir.OpFMax, "fmax"))
 	case "clamp":
 		s.withScalarBounds(floats, 2, shortRoutine)
-	case "degrees", "radians", "sign":
+	case "degrees":
+		s.uniform(floats, 1, times(180/math.Pi))
+	case "radians":
+		s.uniform(floats, 1, times(math.Pi/180))
+	case "sign":
 		s.uniform(floats, 1, shortRoutine)
 	case "mix":
-		s.uniform(floats, 3, shortRoutine)
-		s.generic(floats, vectorWidths, shortRoutine, same, same, same, element)
+		s.uniform(floats, 3, lanewise(mix))
+		s.generic(floats, vectorWidths, lanewise(mix), same, same, same, element)
 	case "step":
-		s.uniform(floats, 2, shortRoutine)
-		s.generic(floats, vectorWidths, shortRoutine, same, element, same)
+		s.uniform(floats, 2, lanewise(step))
+		s.generic(floats, vectorWidths, lanewise(step), same, element, same)
 	case "smoothstep":
 		s.uniform(floats, 3, shortRoutine)
 		s.generic(floats, vectorWidths, shortRoutine, same, element, element, same)
 	}
 }
 
-func (s *set) geometric() {
-	widths, kinds := allWidths[:4], floats
-	switch s.name {
-	case "fast_length", "fast_distance", "fast_normalize":
-		kinds = []Kind{Float}
-	}
-	switch s.name {
-	case "dot":
-		s.generic(kinds, widths, dot, element, same, same)
-	case "cross":
-		s.generic(kinds, []int{3, 4}, vectorRoutine, same, same, same)
-	case "length", "fast_length":
-		s.generic(kinds, widths, vectorRoutine, element, same)
-	case "distance", "fast_distance":
-		s.generic(kinds, widths, vectorRoutine, element, same, same)
-	case "normalize", "fast_normalize":
-		s.generic(kinds, widths, vectorRoutine, same, same)
-	}
+// extremum is the device's instruction, unless that would lose a double's denormals.
+func extremum(op ir.Op, careful string) emitter {
+	return lanewise(func(c *call, x []*ir.Value) *ir.Value {
+		if c.kind == Double && c.env.Target.FlushesDoubleDenormals() {
+			return c.env.routine(careful, Double).callForOne(c.Builder, ir.F64, x...)
+		}
+		return c.Do(op, x...)
+	})
 }
 
-func dot(c *call) []*ir.Value {
-	p, q := c.args[0], c.args[1]
-	sum := c.Do(ir.OpFMul, p[0], q[0])
-	for i := 1; i < len(p); i++ {
-		sum = c.Do(ir.OpFMad, p[i], q[i], sum)
-	}
-	return one(sum)
+func times(factor float64) emitter {
+	return lanewise(func(c *call, x []*ir.Value) *ir.Value { return c.operate(ir.OpFMul, x[0], c.Float(x[0].Type, factor)) })
 }
 
-// vectorRoutine calls a function of the library on whole vectors: V, which has LANES lanes.
-func vectorRoutine(c *call) []*ir.Value {
-	r, lanes := c.env.routine(c.Name, c.kind), c.Params[0].Lanes
-	r.macros = append(r.macros, "V="+vector(r.kind, lanes).name(), numberMacro("LANES", lanes))
-	return r.apply(c.Builder, c.kind.lane(), c.Result.Lanes, slices.Concat(c.args...))
+func mix(c *call, x []*ir.Value) *ir.Value {
+	return c.operate(ir.OpFMad, c.operate(ir.OpFSub, x[1], x[0]), x[2], x[0])
+}
+
+func step(c *call, x []*ir.Value) *ir.Value {
+	return c.Select(c.operate(ir.OpFLt, x[1], x[0]), c.Float(x[0].Type, 0), c.Float(x[0].Type, 1))
 }

@@ -133,30 +133,3 @@ func (c *call) narrowedBits(x *ir.Value, to Kind, mode rounding) *ir.Value {
 	}
 	return c.Resize(routine{"narrow", c.kind, macros}.callForOne(c.Builder, ir.I32, x), to.lane().Int(), false)
 }
-
-func (s *set) reinterpretation() {
-	name, named := strings.CutPrefix(s.name, "as_")
-	if !named {
-		return
-	}
-	switch name {
-	case "size_t", "uintptr_t":
-		name = ULong.String()
-	case "ptrdiff_t", "intptr_t":
-		name = Long.String()
-	}
-	to, rest := cutType(name)
-	if rest != "" || to.Kind == Void || !s.offers(to.Kind) {
-		return
-	}
-	for _, from := range s.types(numbers, allWidths) {
-		if from.size() == to.size() {
-			s.add(from.Kind, reinterpret, to, from)
-			s.overloads[len(s.overloads)-1].Exact = true
-		}
-	}
-}
-
-func reinterpret(c *call) []*ir.Value {
-	return c.Reinterpret(c.padded(c.args[0], c.Params[0].storedLanes()), c.Result.Kind.lane(), c.Result.Lanes)
-}

@@ -15,7 +15,7 @@ var comparisons = map[string]laneFunc{
 	"isgreater":      compare(ir.OpFLt, 1, 0),
 	"isgreaterequal": compare(ir.OpFLe, 1, 0),
 	"islessgreater": func(c *call, x []*ir.Value) *ir.Value {
-		return c.Do(ir.OpOr, c.Do(ir.OpFLt, x[0], x[1]), c.Do(ir.OpFLt, x[1], x[0]))
+		return c.Do(ir.OpOr, c.operate(ir.OpFLt, x[0], x[1]), c.operate(ir.OpFLt, x[1], x[0]))
 	},
 	"isunordered": unordered,
 	"isordered":   func(c *call, x []*ir.Value) *ir.Value { return c.Not(unordered(c, x)) },
@@ -69,7 +69,7 @@ func predicate(test laneFunc) emitter {
 }
 
 func compare(op ir.Op, left, right int) laneFunc {
-	return func(c *call, x []*ir.Value) *ir.Value { return c.Do(op, x[left], x[right]) }
+	return func(c *call, x []*ir.Value) *ir.Value { return c.operate(op, x[left], x[right]) }
 }
 
 func isNaN(c *call, x []*ir.Value) *ir.Value { return c.Do(ir.OpLtU, c.infinity(), c.magnitude(x[0])) }

@@ -17,6 +17,8 @@ type Environment struct {
 	Relaxed, Finite bool
 	// CorrectlyRounded is set by -cl-fp32-correctly-rounded-divide-sqrt.
 	CorrectlyRounded bool
+	// DenormalsAreZero is set by -cl-denorms-are-zero.
+	DenormalsAreZero bool
 }
 
 // Kind is a scalar or opaque type of OpenCL C. size_t is ULong.
@@ -91,7 +93,7 @@ var kinds = [...]struct {
 	Char: {"char", ir.I8}, UChar: {"uchar", ir.I8}, Short: {"short", ir.I16}, UShort: {"ushort", ir.I16},
 	Int: {"int", ir.I32}, UInt: {"uint", ir.I32}, Long: {"long", ir.I64}, ULong: {"ulong", ir.I64},
 	Half: {"half", ir.F16}, Float: {"float", ir.F32}, Double: {"double", ir.F64},
-	Event: {"event_t", ir.I64}, Sampler: {"sampler_t", ir.I32}, AtomicFlag: {"atomic_flag", ir.I32},
+	Event: {"event_t", ir.I32}, Sampler: {"sampler_t", ir.I32}, AtomicFlag: {"atomic_flag", ir.I32},
 	Image1D: {"image1d_t", ir.I32}, Image1DBuffer: {"image1d_buffer_t", ir.I32},
 	Image1DArray: {"image1d_array_t", ir.I32}, Image2D: {"image2d_t", ir.I32},
 	Image2DArray: {"image2d_array_t", ir.I32}, Image3D: {"image3d_t", ir.I32},

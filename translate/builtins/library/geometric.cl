@@ -1,4 +1,4 @@
-//! float double: cross length distance normalize
+//! float double: length distance normalize
 //! float: fast_length fast_distance fast_normalize
 
 // A sum of squares below TINY may have lost bits to underflow. Multiplying a vector
@@ -15,13 +15,7 @@
 
 static bool in_range(T squares) { return squares >= TINY && squares < INFINITY; }
 
-#if LANES >= 3
-V impl_cross(V p, V q) {
-    V product = 0;
-    product.xyz = mad(p.yzx, q.zxy, -(p.zxy * q.yzx));
-    return product;
-}
-#endif
+static V times(V p, T factor) { return __denormal_mul(p, (V)factor); }
 
 T impl_length(V p) {
 #if LANES == 1
@@ -30,19 +24,19 @@ T impl_length(V p) {
     T squares = dot(p, p), unit = 1;
     if (!in_range(squares)) {
         unit = squares < TINY ? SHRINK : GROW;
-        p *= squares < TINY ? GROW : SHRINK;
+        p = times(p, squares < TINY ? GROW : SHRINK);
         squares = dot(p, p);
     }
-    return sqrt(squares) * unit;
+    return __denormal_mul(sqrt(squares), unit);
 #endif
 }
 
-T impl_distance(V p, V q) { return impl_length(p - q); }
+T impl_distance(V p, V q) { return impl_length(__denormal_sub(p, q)); }
 
 V impl_normalize(V p) {
     T squares = dot(p, p);
     if (!in_range(squares)) {
-        V scaled = p * (squares < TINY ? GROW : SHRINK);
+        V scaled = times(p, squares < TINY ? GROW : SHRINK);
         squares = dot(scaled, scaled);
         if (squares == INFINITY) {
             scaled = isinf(p) ? copysign((V)1, p) : p * (T)0;
@@ -51,7 +45,7 @@ V impl_normalize(V p) {
         if (squares == 0) squares = 1;
         else p = scaled;
     }
-    return p * rsqrt(squares);
+    return times(p, rsqrt(squares));
 }
 
 T impl_fast_length(V p) { return __raw_sqrt(dot(p, p)); }
