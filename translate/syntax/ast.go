@@ -316,3 +316,12 @@ func (d *Declarator) Params() (params []*Type, isFunction bool) {
 	}
 	return nil, false
 }
+
+// IsExpr reports whether a statement is an expression.
+func IsExpr(s Stmt) bool {
+	switch s.(type) {
+	case nil, *Block, *If, *Switch, *Loop, *Case, *Label, *Goto, *Break, *Continue, *Return, *StaticAssert, *Declaration:
+		return false
+	}
+	return true
+}

@@ -14,8 +14,10 @@ const (
 type Record struct {
 	Kind     RecordKind
 	Complete bool
-	// HasConst and HasPointer say whether a member at any depth is const, or a pointer.
-	HasConst, HasPointer bool
+	// These say whether a member at any depth is const, a pointer, or of a size that the host cannot know.
+	HasConst, HasPointer, HasUnportable bool
+	// Depth counts the levels of members within members.
+	Depth int32
 	// Tag is empty for an anonymous record.
 	Tag    string
 	Fields []Field
@@ -56,8 +58,14 @@ func (r *Record) Add(name string, t Qualified, p Placement) (duplicate string) {
 	r.size, r.align = min(max(r.size, field.Offset+t.Size()), 2*MaxSize), max(r.align, align)
 
 	inner := t.Innermost()
-	r.HasConst = r.HasConst || t.Qualifiers&Const != 0 || inner.Kind == Struct && inner.Record.HasConst
-	r.HasPointer = r.HasPointer || inner.Kind == Pointer || inner.Kind == Struct && inner.Record.HasPointer
+	var nested Record
+	if inner.Kind == Struct {
+		nested = *inner.Record
+	}
+	r.HasConst = r.HasConst || nested.HasConst || t.Qualifiers&Const != 0
+	r.HasPointer = r.HasPointer || nested.HasPointer || inner.Kind == Pointer
+	r.HasUnportable = r.HasUnportable || nested.HasUnportable || inner.Unportable || inner.Kind == Bool
+	r.Depth = max(r.Depth, nested.Depth+t.Depth+1)
 
 	if r.byName == nil {
 		r.byName = map[string]int{}

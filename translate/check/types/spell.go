@@ -96,3 +96,26 @@ func join(a, b string) string {
 	}
 	return a + " " + b
 }
+
+// Unnamed returns q without the typedef's name that would spell it.
+func (q Qualified) Unnamed() Qualified {
+	q.Type = q.Named("", 0)
+	return q
+}
+
+// Canonical spells t with no typedef's name, so that equal types give equal text in every unit.
+func (t *Type) Canonical() string {
+	switch {
+	case t.Kind == Pointer:
+		return join(t.Elem.qualifierWords(), t.Elem.Canonical()) + "*"
+	case t.Kind == Array:
+		return t.Elem.Canonical() + "[" + strconv.FormatInt(t.Len, 10) + "]"
+	case t.Atomic:
+		return "atomic_" + t.Kind.String()
+	case t.Kind == Struct && t.Record.Tag == "":
+		return t.Name
+	case t.Kind != Struct && t.Record != nil:
+		return t.Kind.String()
+	}
+	return t.Plain().Unnamed().String()
+}

@@ -78,6 +78,10 @@ const MaxSize = 1 << 48
 type Type struct {
 	Kind   Kind
 	Access Access
+	// Atomic makes int into atomic_int, and so on.
+	Atomic bool
+	// Unportable marks size_t and its kin, whose size the host cannot know.
+	Unportable bool
 	// Depth counts the levels of derivation, which bounds every recursion over the type.
 	Depth int32
 	// Elem is a vector's lane, a pointer's target, an array's element or a function's result.
@@ -251,7 +255,7 @@ func Compatible(a, b *Type) bool {
 	if a == b {
 		return true
 	}
-	if a.Kind != b.Kind || a.Access != b.Access {
+	if a.Kind != b.Kind || a.Access != b.Access || a.Atomic != b.Atomic {
 		return false
 	}
 	switch a.Kind {

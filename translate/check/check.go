@@ -1,0 +1,126 @@
+// Package check checks the meaning of OpenCL C, and gives a unit's IR.
+//
+// It checks every declaration as soon as it is parsed, but a function's IR is built only when it is asked for.
+package check
+
+import (
+	"slices"
+
+	"clinker/translate/builtins"
+	"clinker/translate/check/generate"
+	"clinker/translate/check/tree"
+	"clinker/translate/check/types"
+	"clinker/translate/ir"
+	"clinker/translate/options"
+	"clinker/translate/source"
+	"clinker/translate/syntax"
+	"clinker/translate/target"
+	"clinker/translate/token"
+)
+
+// These limits bound every recursion over types and trees. The parser has one of its own.
+const (
+	maxTypeDepth       = 256
+	maxExpressionDepth = 1 << 15
+	maxLabels          = 1 << 16
+)
+
+type checker struct {
+	options *options.Options
+	target  *target.Target
+	env     builtins.Environment
+	diags   *source.Diagnostics
+	module  *ir.Module
+
+	scopes
+	// linked holds the functions and variables that have linkage, wherever they were declared.
+	linked map[*syntax.Name]*symbol
+	// functions lists the program's functions in order of first declaration.
+	functions []*function
+	strings   map[string]*tree.Variable
+	// body is the function being defined, or nil.
+	body *body
+
+	evaluator generate.Evaluator
+	// depth counts the expressions being checked, and unevaluated those among them that will never run.
+	depth, unevaluated int
+	// exprs is a stock of nodes.
+	exprs []tree.Expr
+	made  int
+}
+
+// Unit parses and checks one translation unit. It returns nil if diags then holds any error.
+func Unit(tokens []token.Token, opts *options.Options, t *target.Target, diags *source.Diagnostics) *ir.Module {
+	c := &checker{
+		options: opts, target: t, diags: diags, module: &ir.Module{},
+		linked: map[*syntax.Name]*symbol{}, strings: map[string]*tree.Variable{},
+		env: builtins.Environment{
+			Target: t, Version: int(opts.Version), Relaxed: opts.UnsafeMath, Finite: opts.FiniteMath,
+			CorrectlyRounded: opts.CorrectlyRoundedDivideSqrt,
+		},
+	}
+	parser := syntax.NewParser(tokens, syntax.Config{
+		Predeclared: c.classify, EnableExtension: c.enableExtension, Version2: opts.Version >= options.CL20,
+	}, diags)
+	for decl := parser.Next(); decl != nil && !diags.Full(); decl = parser.Next() {
+		c.statement(decl)
+	}
+	c.finishFunctions()
+	if diags.Failed() {
+		return nil
+	}
+	return c.module
+}
+
+func (c *checker) enableExtension(name string, pos source.Pos) {
+	if name != "all" && !slices.Contains(c.target.Extensions(), name) {
+		c.diags.Warnf(pos, "unsupported OpenCL extension '%s' - ignoring", name)
+	}
+}
+
+func (c *checker) errorf(at syntax.Node, format string, args ...any) {
+	c.diags.Errorf(at.Pos(), format, args...)
+}
+
+func (c *checker) warnf(at syntax.Node, format string, args ...any) {
+	c.diags.Warnf(at.Pos(), format, args...)
+}
+
+// node makes an expression.
+func (c *checker) node(op tree.Op, at syntax.At, t *types.Type, x, y *tree.Expr) *tree.Expr {
+	if len(c.exprs) == 0 {
+		c.exprs = make([]tree.Expr, min(16+c.made, 512))
+		c.made += len(c.exprs)
+	}
+	e := &c.exprs[0]
+	c.exprs = c.exprs[1:]
+	e.Op, e.Pos, e.Type.Type, e.X, e.Y = op, at.Pos(), t, x, y
+	return e
+}
+
+func (c *checker) constant(at syntax.At, t *types.Type, bits uint64) *tree.Expr {
+	e := c.node(tree.Const, at, t, nil, nil)
+	e.Bits = bits
+	return e
+}
+
+// invalid is the type, and bad the expression, of whatever has been diagnosed. They cause no further message.
+var (
+	invalid = types.Basic(types.Invalid)
+	bad     = &tree.Expr{Type: invalid.Plain()}
+)
+
+func isBad(e *tree.Expr) bool { return e.Type.Kind == types.Invalid }
+
+// reject reports an error in an expression.
+func (c *checker) reject(at syntax.At, format string, args ...any) *tree.Expr {
+	c.diags.Errorf(at.Pos(), format, args...)
+	return bad
+}
+
+// rejectType reports an error in a type.
+func (c *checker) rejectType(at syntax.At, format string, args ...any) types.Qualified {
+	return c.reject(at, format, args...).Type
+}
+
+func posOf(e *tree.Expr) syntax.At { return syntax.At(e.Pos) }
