@@ -93,3 +93,11 @@ func (c *checker) attributeNumbers(a *syntax.Attribute, count int) (numbers []in
 	}
 	return numbers, true
 }
+
+// HasAttribute answers __has_attribute.
+func HasAttribute(name string) bool {
+	return slices.Contains(harmlessAttributes, name) || slices.Contains([]string{
+		"aligned", "packed", "overloadable", "ext_vector_type", "vector_size",
+		"reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "opencl_unroll_hint",
+	}, name)
+}

@@ -56,7 +56,7 @@ func Unit(tokens []token.Token, opts *options.Options, t *target.Target, diags *
 		linked: map[*syntax.Name]*symbol{}, strings: map[string]*tree.Variable{},
 		env: builtins.Environment{
 			Target: t, Version: int(opts.Version), Relaxed: opts.UnsafeMath, Finite: opts.FiniteMath,
-			CorrectlyRounded: opts.CorrectlyRoundedDivideSqrt,
+			CorrectlyRounded: opts.CorrectlyRoundedDivideSqrt, DenormalsAreZero: opts.DenormsAreZero,
 		},
 	}
 	parser := syntax.NewParser(tokens, syntax.Config{

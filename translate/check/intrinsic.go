@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"clinker/translate/check/tree"
@@ -163,42 +164,70 @@ var bitCounts = map[string]func(n uint64, width int) int{
 	"ctz":      func(n uint64, width int) int { return min(bits.TrailingZeros64(n), width) },
 }
 
-// renamedBuiltin calls the OpenCL function that one of Clang's stands for: __builtin_sqrtf is sqrt on floats.
+// renaming says which OpenCL function one of Clang's stands for: __builtin_sqrtf is sqrt on floats.
+type renaming struct {
+	name string
+	// operands, if set, is the kind that the arguments are converted to. Where toInt is set, the result is an int.
+	operands types.Kind
+	toInt    bool
+}
+
+var renamings = func() map[string]renaming {
+	all := map[string]renaming{
+		"abs": {"abs", types.Int, true}, "rotateleft32": {"rotate", types.UInt, false},
+		"rotateleft64": {"rotate", types.ULong, false}, "rotateright32": {"rotate", types.UInt, false},
+		"rotateright64": {"rotate", types.ULong, false},
+	}
+	for name := range bitCounts {
+		all[name] = renaming{name, types.UInt, true}
+		all[name+"l"], all[name+"ll"] = renaming{name, types.ULong, true}, renaming{name, types.ULong, true}
+	}
+	for name := range strings.FieldsSeq(`acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2
+		expm1 fabs fdim floor fma fmax fmin fmod hypot ldexp lgamma log log10 log1p log2 logb nextafter pow remainder rint
+		round sin sinh sqrt tan tanh tgamma trunc`) {
+		all[name], all[name+"f"] = renaming{name, types.Double, false}, renaming{name, types.Float, false}
+	}
+	for name := range strings.FieldsSeq(`isfinite isinf isnan isnormal signbit isgreater isgreaterequal isless islessequal
+		islessgreater isunordered`) {
+		all[name] = renaming{name: name}
+	}
+	return all
+}()
+
 func (c *checker) renamedBuiltin(x *syntax.Call, name string) *tree.Expr {
-	args := c.values(x.Args)
-	call := func(name string, kind types.Kind) *tree.Expr {
-		for i, arg := range args {
-			if arg.Type.IsArithmetic() && (i == 0 || name != "ldexp") {
-				args[i] = c.convert(arg, types.Basic(kind))
-			}
-		}
-		return c.callOverload(x.At, name, nil, c.builtinsOfLatest(name), args)
+	r, known := renamings[name]
+	if !known {
+		return c.reject(x.At, "use of unknown builtin '__builtin_%s'", name)
 	}
-	if base := strings.TrimRight(name, "l"); bitCounts[base] != nil && len(args) == 1 {
-		kind := types.UInt
-		if base != name {
-			kind = types.ULong
+	if r.operands == types.Double && !c.target.HasDouble() {
+		r.operands = types.Float
+	}
+	args, t := c.values(x.Args), types.Basic(r.operands)
+	for i, arg := range args {
+		if r.operands != types.Invalid && (i == 0 || r.name != "ldexp") {
+			args[i] = c.convertAs(passing, arg, t)
 		}
-		t := types.Basic(kind)
+	}
+	if count := bitCounts[r.name]; count != nil && len(args) == 1 {
 		if n, ok := c.integer(args[0]); ok {
-			return c.constant(x.At, intType, uint64(bitCounts[base](truncate(uint64(n), t), 8*int(t.Size()))))
+			return c.constant(x.At, intType, uint64(count(uint64(n), 8*int(t.Size()))))
 		}
-		return c.convert(call(base, kind), intType)
 	}
-	switch base, single := strings.CutSuffix(name, "f"); {
-	case name == "rotateleft32" || name == "rotateleft64" || name == "rotateright32" || name == "rotateright64":
-		if len(args) == 2 && args[1].Type.IsInteger() && strings.Contains(name, "right") {
-			args[1] = c.arithmetic(x.At, token.Minus, false, c.constant(x.At, sizeType, 0), args[1])
-		}
-		return call("rotate", map[string]types.Kind{"32": types.UInt, "64": types.ULong}[name[len(name)-2:]])
-	case name == "abs":
-		return c.convert(call(name, types.Int), intType)
-	case strings.HasPrefix(name, "is") && len(c.builtinsOfLatest(name)) > 0:
-		return c.callOverload(x.At, name, nil, c.builtinsOfLatest(name), args)
-	case single && len(c.builtinsOfLatest(base)) > 0:
-		return call(base, types.Float)
-	case len(c.builtinsOfLatest(name)) > 0:
-		return call(name, c.specialFloat(x.At, true, 0).Type.Kind)
+	if strings.HasPrefix(name, "rotateright") && len(args) == 2 {
+		args[1] = c.arithmetic(x.At, token.Minus, false, c.constant(x.At, t, 0), args[1])
 	}
-	return c.reject(x.At, "use of unknown builtin '__builtin_%s'", name)
+	e := c.callOverload(x.At, r.name, nil, c.builtinsOfLatest(r.name), args)
+	if r.toInt {
+		return c.convert(e, intType)
+	}
+	return e
+}
+
+// HasBuiltin answers __has_builtin.
+func HasBuiltin(name string) bool {
+	name, prefixed := strings.CutPrefix(name, "__builtin_")
+	_, own := argumentCounts[name]
+	_, renamed := renamings[name]
+	return prefixed && (own || renamed ||
+		slices.Contains([]string{"shufflevector", "astype", "convertvector", "offsetof", "types_compatible_p"}, name))
 }

@@ -183,7 +183,7 @@ func (p *Parser) intern(text string) *Name {
 		return name
 	}
 	name := &Name{Text: text, ID: int32(len(p.names)), keyword: keywords[text]}
-	if !p.config.Version2 && (text == "generic" || text == "pipe") {
+	if !p.config.Version2 && text == "pipe" {
 		name.keyword = notKeyword
 	}
 	if name.keyword == notKeyword {

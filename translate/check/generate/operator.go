@@ -3,7 +3,6 @@ package generate
 import (
 	"clinker/translate/builtins"
 	"clinker/translate/check/tree"
-	"clinker/translate/check/types"
 	"clinker/translate/ir"
 	"clinker/translate/token"
 )
@@ -110,17 +109,25 @@ func (g *generator) binary(e *tree.Expr) lanes {
 	// Only scalars overflow into undefined behaviour: vectors wrap.
 	noWrap := op <= ir.OpMul && e.Type.IsSigned()
 	return eachLane(len(x), func(i int) *ir.Value {
-		switch {
-		case noWrap:
+		if noWrap {
 			return g.b.EmitWith(op, x[i].Type, ir.NoWrap, x[i], y[i])
-		case op == ir.OpFDiv && g.evaluator == nil && (!x[i].IsConst() || !y[i].IsConst()):
-			return builtins.Divide(g.b, g.env, floatKinds[t.Kind], x[i], y[i])
 		}
-		return g.b.Do(op, x[i], y[i])
+		return g.operate(op, x[i], y[i])
 	})
 }
 
-var floatKinds = [...]builtins.Kind{types.Half: builtins.Half, types.Float: builtins.Float, types.Double: builtins.Double}
+// operate emits arithmetic or a comparison. Constants are folded exactly; the rest may need help on this device.
+func (g *generator) operate(op ir.Op, args ...*ir.Value) *ir.Value {
+	switch t := args[0].Type; {
+	case !t.IsFloat() || g.evaluator != nil || len(args) == 2 && args[0].IsConst() && args[1].IsConst():
+		return g.b.Do(op, args...)
+	case op == ir.OpFDiv:
+		return builtins.Divide(g.b, g.env, floatKinds[t], args[0], args[1])
+	}
+	return builtins.Operate(g.b, g.env, op, args...)
+}
+
+var floatKinds = [...]builtins.Kind{ir.F16: builtins.Half, ir.F32: builtins.Float, ir.F64: builtins.Double}
 
 func isProduct(e *tree.Expr) bool { return e.Op == tree.Binary && e.Operator == token.Star }
 
@@ -145,8 +152,8 @@ func (g *generator) multiplyAdd(e *tree.Expr) lanes {
 		}
 		// A constant product rounds as it would in a constant expression.
 		if factor.IsConst() && b[i].IsConst() {
-			return g.b.Do(ir.OpFAdd, g.b.Do(ir.OpFMul, factor, b[i]), addend)
+			return g.operate(ir.OpFAdd, g.operate(ir.OpFMul, factor, b[i]), addend)
 		}
-		return g.b.Do(ir.OpFMad, factor, b[i], addend)
+		return g.operate(ir.OpFMad, factor, b[i], addend)
 	})
 }

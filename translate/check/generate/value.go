@@ -157,7 +157,7 @@ func (g *generator) truth(e *tree.Expr) lanes {
 		case t == ir.Bool:
 			return x[i]
 		case t.IsFloat():
-			return g.b.DoInt(ir.OpFNe, x[i], 0)
+			return g.operate(ir.OpFNe, x[i], g.b.Const(t, 0))
 		}
 		return g.b.DoInt(ir.OpNe, x[i], 0)
 	})
