@@ -62,14 +62,31 @@ func Unit(tokens []token.Token, opts *options.Options, t *target.Target, diags *
 	parser := syntax.NewParser(tokens, syntax.Config{
 		Predeclared: c.classify, EnableExtension: c.enableExtension, Version2: opts.Version >= options.CL20,
 	}, diags)
-	for decl := parser.Next(); decl != nil && !diags.Full(); decl = parser.Next() {
+	for more := true; more && !diags.Full(); {
+		first := len(diags.List)
+		decl := parser.Next()
 		c.statement(decl)
+		sortByPosition(diags.List[first:])
+		more = decl != nil
 	}
 	c.finishFunctions()
 	if diags.Failed() {
 		return nil
 	}
 	return c.module
+}
+
+// sortByPosition merges the parser's messages about a declaration with the checker's. Notes stay with theirs.
+func sortByPosition(list []source.Diagnostic) {
+	var groups [][]source.Diagnostic
+	for _, d := range list {
+		if d.Severity != source.Note || groups == nil {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], d)
+	}
+	slices.SortStableFunc(groups, func(a, b []source.Diagnostic) int { return int(a[0].Pos - b[0].Pos) })
+	copy(list, slices.Concat(groups...))
 }
 
 func (c *checker) enableExtension(name string, pos source.Pos) {

@@ -186,8 +186,6 @@ func (c *checker) cast(at syntax.At, e *tree.Expr, to *types.Type) *tree.Expr {
 			return c.reject(at, "casting '%v' to type '%v' changes address space of pointer", from, to)
 		}
 	case to.Kind == types.Void || c.fit(e, to) != misfit:
-	case from.Kind == types.Vector && to.IsInteger() && to.Kind != types.Bool && from.Size() == to.Size():
-		return c.reinterpret(at, e, to)
 	case from.Kind == types.Vector && to.Kind == types.Vector:
 		return c.reject(at, "invalid conversion between vector types '%v' and '%v'; use convert_%s or as_%[3]s", from, to, to.Canonical())
 	default:
