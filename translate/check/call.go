@@ -58,7 +58,7 @@ func (c *checker) callOverload(at syntax.At, name string, own, builtin []*functi
 		args[i] = c.convertAs(passing, arg, params[i].Type)
 	}
 	if f.IR != nil && c.body != nil && c.unevaluated == 0 && c.body.firstUse(f) {
-		c.body.calls = append(c.body.calls, callSite{at, f})
+		c.body.callees = append(c.body.callees, f)
 	}
 	e := c.node(tree.Call, at, result, nil, nil)
 	e.More = &tree.Invocation{Callee: f.Function, Args: args}

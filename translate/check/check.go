@@ -41,7 +41,8 @@ type checker struct {
 	// body is the function being defined, or nil.
 	body *body
 
-	evaluator generate.Evaluator
+	evaluator     generate.Evaluator
+	constantBytes int64
 	// depth counts the expressions being checked, and unevaluated those among them that will never run.
 	depth, unevaluated int
 	// exprs is a stock of nodes.
@@ -59,9 +60,7 @@ func Unit(tokens []token.Token, opts *options.Options, t *target.Target, diags *
 			CorrectlyRounded: opts.CorrectlyRoundedDivideSqrt, DenormalsAreZero: opts.DenormsAreZero,
 		},
 	}
-	parser := syntax.NewParser(tokens, syntax.Config{
-		Predeclared: c.classify, EnableExtension: c.enableExtension, Version2: opts.Version >= options.CL20,
-	}, diags)
+	parser := syntax.NewParser(tokens, syntax.Config{Predeclared: c.classify, Version2: opts.Version >= options.CL20}, diags)
 	for more := true; more && !diags.Full(); {
 		first := len(diags.List)
 		decl := parser.Next()
@@ -87,12 +86,6 @@ func sortByPosition(list []source.Diagnostic) {
 	}
 	slices.SortStableFunc(groups, func(a, b []source.Diagnostic) int { return int(a[0].Pos - b[0].Pos) })
 	copy(list, slices.Concat(groups...))
-}
-
-func (c *checker) enableExtension(name string, pos source.Pos) {
-	if name != "all" && !slices.Contains(c.target.Extensions(), name) {
-		c.diags.Warnf(pos, "unsupported OpenCL extension '%s' - ignoring", name)
-	}
 }
 
 func (c *checker) errorf(at syntax.Node, format string, args ...any) {

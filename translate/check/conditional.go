@@ -36,8 +36,8 @@ func (c *checker) choice(at syntax.At, cond, yes, no *tree.Expr) *tree.Expr {
 	if t.Kind == types.Invalid {
 		return bad
 	}
-	e := c.node(op, at, t, cond, c.convert(yes, t))
-	e.More = c.convert(no, t)
+	e := c.node(op, at, t, cond, c.balance(yes, t))
+	e.More = c.balance(no, t)
 	return e
 }
 

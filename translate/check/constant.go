@@ -13,7 +13,7 @@ import (
 
 const notIntegerConstant = "expression is not an integer constant expression"
 
-// maxConstantBytes bounds one variable in constant memory.
+// maxConstantBytes bounds the constant data of one unit.
 const maxConstantBytes = 1 << 28
 
 // number evaluates a scalar that needs no address.
@@ -78,10 +78,11 @@ type image struct {
 
 // initializeConstant evaluates a constant variable's initializer.
 func (c *checker) initializeConstant(at syntax.At, v *tree.Variable, inits []tree.Init) {
-	if v.Type.Size() > maxConstantBytes {
-		c.errorf(at, "variable in constant address space is larger than %d bytes", maxConstantBytes)
+	if v.Type.Size() > maxConstantBytes-c.constantBytes {
+		c.errorf(at, "variables in constant address space exceed %d bytes", maxConstantBytes)
 		return
 	}
+	c.constantBytes += v.Type.Size()
 	m := &image{data: make([]byte, v.Type.Size())}
 	if culprit := c.fill(m, 0, inits); culprit != nil && !isBad(culprit) {
 		c.errorf(posOf(culprit), "initializer element is not a compile-time constant")

@@ -32,6 +32,14 @@ func (c *checker) convert(e *tree.Expr, to *types.Type) *tree.Expr {
 	return c.node(tree.Convert, posOf(e), to, e, nil)
 }
 
+// balance converts an operand to the type that it has in common with another. Here true becomes 1 in every lane.
+func (c *checker) balance(e *tree.Expr, common *types.Type) *tree.Expr {
+	if e.Type.Kind == types.Bool {
+		e = c.convert(e, common.Lane())
+	}
+	return c.convert(e, common)
+}
+
 // promote applies the integer promotions.
 func (c *checker) promote(e *tree.Expr) *tree.Expr { return c.convert(e, promoted(e.Type.Type)) }
 

@@ -22,14 +22,7 @@ type function struct {
 	kernel   *ir.Kernel
 	// kernelAttributes holds the text of each attribute, in the order of the source.
 	kernelAttributes []string
-	calls            []callSite
-	// visit is the function's state in the search for recursion.
-	visit visitState
-}
-
-type callSite struct {
-	syntax.At
-	callee *function
+	callees          []*function
 }
 
 // body is the state of the function being defined.
@@ -173,8 +166,8 @@ func (c *checker) finishFunctions() {
 			continue
 		}
 		generate.Signature(f.IR, f.Type)
-		for _, call := range f.calls {
-			if callee := call.callee; callee.Body != nil || callee.Builtin == nil {
+		for _, callee := range f.callees {
+			if callee.Body != nil || callee.Builtin == nil {
 				f.IR.Callees = append(f.IR.Callees, callee.IR)
 			}
 		}
@@ -185,30 +178,5 @@ func (c *checker) finishFunctions() {
 			}
 		}
 		c.module.Funcs = append(c.module.Funcs, f.IR)
-		if f.kernel != nil {
-			c.forbidRecursion(f)
-		}
 	}
-}
-
-type visitState uint8
-
-const (
-	unvisited visitState = iota
-	onCallPath
-	visited
-)
-
-// forbidRecursion reports the cycles among what f calls. Functions that no kernel reaches do no harm.
-func (c *checker) forbidRecursion(f *function) {
-	f.visit = onCallPath
-	for _, call := range f.calls {
-		switch call.callee.visit {
-		case unvisited:
-			c.forbidRecursion(call.callee)
-		case onCallPath:
-			c.errorf(call, "recursive call to '%s': recursion is not supported in OpenCL", call.callee.name)
-		}
-	}
-	f.visit = visited
 }

@@ -142,7 +142,7 @@ func (c *checker) arithmetic(at syntax.At, op token.Kind, contract bool, x, y *t
 	if t.Kind == types.Invalid {
 		return bad
 	}
-	e := c.operation(tree.Binary, op, at, t, c.convert(x, t), c.convert(y, t))
+	e := c.operation(tree.Binary, op, at, t, c.balance(x, t), c.balance(y, t))
 	switch {
 	case logical || isComparison(op):
 		e.Type.Type = truthType(t)

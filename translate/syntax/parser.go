@@ -13,8 +13,6 @@ const MaxDepth = 4096
 type Config struct {
 	// Predeclared classifies an identifier that the source has not declared.
 	Predeclared func(name string) Class
-	// EnableExtension is told of each "#pragma OPENCL EXTENSION name : enable".
-	EnableExtension func(name string, pos source.Pos)
 	// Version2 reserves the words that OpenCL C 2.0 added.
 	Version2 bool
 }
@@ -199,10 +197,8 @@ func (p *Parser) nest() {
 		return
 	}
 	p.errorf(p.tok.Pos, "nesting exceeds the maximum of %d levels", MaxDepth)
-	if !p.pragmas.reading {
-		p.index, p.lastError = len(p.tokens)-1, len(p.tokens)-1
-		p.step()
-	}
+	p.index, p.lastError = len(p.tokens)-1, len(p.tokens)-1
+	p.step()
 	panic(bailout{})
 }
 

@@ -1,6 +1,10 @@
 package syntax
 
-import "clinker/translate/token"
+import (
+	"slices"
+
+	"clinker/translate/token"
+)
 
 // pragmaState is what the pragmas so far have set.
 type pragmaState struct {
@@ -15,13 +19,12 @@ type pragmaState struct {
 
 // pragma obeys the pragma at the current token, and stops at its PragmaEnd.
 func (p *Parser) pragma() {
-	name, end := p.tok.Text, p.index
-	for end < len(p.tokens)-1 && p.tokens[end].Kind != token.PragmaEnd {
-		end++
-	}
-	p.pragmas.reading = true
-	all := p.tokens
-	p.tokens = all[:end+1]
+	name, all := p.tok.Text, p.tokens
+	end := p.index + slices.IndexFunc(all[p.index:], func(t token.Token) bool { return t.Kind == token.PragmaEnd })
+	// Its tokens are parsed as a unit of their own, so that no error can run on into the program.
+	p.tokens = append(slices.Clone(all[p.index:end]), token.Token{Kind: token.EOF, Pos: all[end].Pos})
+	lastError := p.lastError
+	p.index, p.pragmas.reading = 0, true
 	p.step()
 	p.try(func() {
 		switch name {
@@ -29,19 +32,15 @@ func (p *Parser) pragma() {
 			p.packPragma()
 		case token.PragmaUnroll, token.PragmaNoUnroll:
 			hint := &Unroll{Never: name == token.PragmaNoUnroll}
-			if !p.at(token.PragmaEnd) {
+			if !p.at(token.EOF) {
 				hint.Count = p.conditional()
 			}
 			p.pragmas.unroll, p.pragmas.unrollAt = hint, end+1
 		case token.PragmaContract:
 			p.pragmas.contract = p.tok.Text != "OFF"
-		case token.PragmaExtension:
-			if p.tokens[end-1].Text == "enable" {
-				p.config.EnableExtension(p.tok.Text, p.tok.Pos)
-			}
 		}
 	})
-	p.tokens, p.index, p.pragmas.reading = all, end, false
+	p.tokens, p.index, p.lastError, p.pragmas.reading = all, end, lastError, false
 }
 
 // pack: "(" [push | pop] ["," identifier] [[","] number] ")"

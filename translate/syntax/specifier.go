@@ -224,7 +224,7 @@ func (p *Parser) skipParentheses() {
 			open++
 		case token.RParen:
 			open--
-		case token.EOF, token.PragmaEnd:
+		case token.EOF:
 			p.expect(token.RParen)
 		}
 		if p.advance(); open == 0 {
