@@ -139,7 +139,7 @@ func (e entryBuilder) indexType() ir.Type {
 
 func (e entryBuilder) indexFlags() ir.Flags {
 	if e.k.Facts.Small {
-		return ir.NonNegative
+		return ir.NonNegative | ir.NoWrap
 	}
 	return 0
 }

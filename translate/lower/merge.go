@@ -149,7 +149,7 @@ func (m *merger) rewriteAlone(old *ir.Value) bool {
 	switch {
 	case isGroupSeed(old):
 		first := m.DoInt(ir.OpMul, m.EmitImm(old.Op, old.Type, (old.Imm>>32)/uint64(m.factor)<<32|uint64(ir.WorkgroupID)), int64(m.factor))
-		m.Set(old, m.Do(ir.OpAdd, first, m.alone))
+		m.Set(old, m.EmitWith(ir.OpAdd, ir.I32, ir.NonNegative|ir.NoWrap, first, m.alone))
 	case old.Op == ir.OpAddress && m.ownCopy[m.aliases.of(old)]:
 		key := localCopy{old.Global, m.Part}
 		if m.copies[key] == nil {

@@ -43,8 +43,17 @@ func (f *folder) sum(v, x, y *ir.Value) *ir.Value {
 			flags = 0
 		}
 		return f.EmitWith(ir.OpAdd, v.Type, flags, x.Args[0], f.Int(v.Type, total))
+	case !y.IsConst() && f.isIDPlusConstant(v, x) && f.nonNegative(y):
+		return f.EmitWith(ir.OpAdd, v.Type, v.Flags, f.EmitWith(ir.OpAdd, v.Type, v.Flags, x.Args[0], y), x.Args[1])
 	}
 	return nil
+}
+
+// isIDPlusConstant reports whether x adds a constant that can move outside v, which makes an id of it.
+// The ids of merged groups then differ by constants.
+func (f *folder) isIDPlusConstant(v, x *ir.Value) bool {
+	const flags = ir.NonNegative | ir.NoWrap
+	return v.Flags&x.Flags&flags == flags && withConstant(x, ir.OpAdd) && x.Args[1].Int() > 0 && f.nonNegative(x.Args[0])
 }
 
 func (f *folder) difference(v, x, y *ir.Value) *ir.Value {
@@ -69,6 +78,8 @@ func (f *folder) product(v, x, y *ir.Value) *ir.Value {
 		return x
 	case y.IsConst() && withConstant(x, ir.OpMul):
 		return f.Do(ir.OpMul, x.Args[0], f.Const(v.Type, x.Args[1].Imm*y.Imm))
+	case y.IsConst() && y.Int() > 0 && f.isIDPlusConstant(v, x):
+		return f.EmitWith(ir.OpAdd, v.Type, v.Flags, f.EmitWith(ir.OpMul, v.Type, v.Flags, x.Args[0], y), f.Do(ir.OpMul, x.Args[1], y))
 	case !y.IsConst() && saturatingProduct(f.known(x).max, f.known(y).max) <= math.MaxUint32:
 		return f.in32Bits(v, x, y)
 	}

@@ -1,0 +1,85 @@
+// Package variants checks that the shaders which a launch's facts select all give the same results.
+package variants
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"clinker/tests/cl"
+	"clinker/tests/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+const groupSize = 64
+
+// Each body gives the same results whether it is launched whole or a few groups at a time.
+var bodies = map[string]string{
+	"stream":          `out[i] = 3 * in[i] + in[l];`,
+	"guard":           `if (i >= n - 70) return; out[i] = in[i + 70];`,
+	"borders":         `int sum = 0; for (int d = -2; d <= 2; d++) if (i + d >= 0 && i + d < n) sum += in[i + d]; out[i] = sum;`,
+	"wrong guesses":   `if (i % 3 == 0) { out[i] += 1; return; } out[i] += in[i];`,
+	"guess too late":  `out[i] += 1; if (i % 3 == 0) out[i] += in[i];`,
+	"by data":         `if (in[i] & 1) out[i] = in[n - 1 - i]; else if (in[i] & 2) out[i] += 5;`,
+	"common loop":     `int sum = 0; for (int j = 0; j < n % 7 + 3; j++) sum += in[j] ^ in[i]; out[i] = sum;`,
+	"loop by data":    `int sum = 0; for (int j = 0; j < (in[i] & 3); j++) sum += in[j]; out[i] = sum;`,
+	"switch":          `switch (i / 64 % 3) { case 0: out[i] = 1; break; case 1: out[i] = in[i]; break; default: out[i] += l; }`,
+	"histogram":       `atomic_inc(out + (in[i] & 255)); atomic_inc(out + 256);`,
+	"narrow stores":   `((global uchar *)out)[i] = in[i];`,
+	"common tile":     `local int t[64]; t[l] = in[l]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l] + in[i];`,
+	"tile by group":   `local int t[64]; t[l] = 7; if (i / 64 % 3 == 0) t[l] = 9; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l];`,
+	"local histogram": `local int t[64]; t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(t + (in[i] & 63)); barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[l];`,
+	"reduction": `local int t[64];
+		t[l] = i < n - 5 ? in[i] : 0;
+		for (int s = get_local_size(0) / 2; s > 0; s /= 2) {
+			barrier(CLK_LOCAL_MEM_FENCE);
+			if (l < s) t[l] += t[l + s];
+		}
+		if (l == 0) out[i] = t[0];`,
+}
+
+func TestLargeLaunchesMatchSmallOnes(t *testing.T) {
+	s := harness.Open(t)
+	units := int(harness.Info[uint32](s, s.Device, cl.DEVICE_MAX_COMPUTE_UNITS))
+	// A piece is too small for its groups to be merged, and the whole leaves some groups over.
+	piece := 4096 * units
+	n := 5*piece + 3*groupSize
+	r := rand.New(rand.NewPCG(5, 6))
+	in := make([]int32, n)
+	for i := range in {
+		in[i] = r.Int32N(1 << 20)
+	}
+	for name, body := range bodies {
+		t.Run(name, func(t *testing.T) {
+			s := s.For(t)
+			k := s.Kernel(`kernel void k(global int *out, global const int *in, int first, int n) {
+				int i = first + get_global_id(0), l = get_local_id(0);` + body + `}`)
+			want, got := make([]int32, n), make([]int32, n)
+			for first := 0; first < n; first += piece {
+				s.Run(k, cl.Global(min(piece, n-first)).In(groupSize), want, in, int32(first), int32(n))
+			}
+			s.Run(k, cl.Global(n).In(groupSize), got, in, int32(0), int32(n))
+			require.NotZero(t, slices.Max(want))
+			require.True(t, slices.Equal(want, got))
+		})
+	}
+}
+
+func TestAnyGlobalSizeWithoutALocalSize(t *testing.T) {
+	s := harness.Open(t)
+	k := s.Kernel(`kernel void k(global int *out) {
+		out[(get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)] += 1;
+	}`)
+	for _, size := range [][]int{{1}, {97}, {100_003}, {2_000_003}, {1021, 67}, {3, 20_011}, {37, 5, 131}} {
+		items := 1
+		for _, n := range size {
+			items *= n
+		}
+		out := make([]int32, items+1024)
+		s.Run(k, cl.Global(size...), out)
+		require.True(t, slices.Equal(append(slices.Repeat([]int32{1}, items), make([]int32, 1024)...), out), "%v", size)
+	}
+}
