@@ -195,6 +195,23 @@ func TestConstantData(t *testing.T) {
 	assert.Equal(t, []ir.Relocation{{Offset: 8, Target: globals[0], Addend: 6}}, globals[1].Relocations)
 }
 
+func TestTablesMoveToConstantMemory(t *testing.T) {
+	for body, moves := range map[string]bool{
+		"int2 t[9][9] = {1, 2}; i = t[i][i].y + (**t)[i] + sizeof t;": true,
+		"struct { int a[4]; } t[9] = {1}, u = t[i]; i = t->a[i];":     true,
+		"int t[99] = {i}; i = t[i];":                                  false,
+		"int t[99] = {1}; t[i]++;":                                    false,
+		"int t[99] = {1}; t[t[1]] = 2;":                               false,
+		"int t[99] = {1}; p = &t[1];":                                 false,
+		"int t[99] = {1}; i = *(i ? t : p);":                          false,
+		"struct { int a[4]; } t[9] = {1}; p = t[i].a;":                false,
+		"int *t[99] = {0}; *t[i] = 1;":                                true,
+		"int t[9] = {1}; i = t[i];":                                   false,
+	} {
+		assert.Equal(t, moves, len(compile(t, bodyPrefix+"{"+body+"}").Globals) == 1, body)
+	}
+}
+
 func count(f *ir.Func, op ir.Op) (n int) {
 	f.Body.Walk(func(v *ir.Value) {
 		if v.Op == op {

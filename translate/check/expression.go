@@ -84,6 +84,8 @@ func (c *checker) rvalue(e *tree.Expr) *tree.Expr {
 		return c.reject(posOf(e), "incomplete type '%v' where a complete type is required", t.Type)
 	case t.Lane().Kind == types.Half && !c.target.HasHalf():
 		return c.reject(posOf(e), "loading directly from pointer to type '%v' requires cl_khr_fp16; use vload_half", t.Type)
+	case c.body != nil:
+		c.body.noteRead(e)
 	}
 	return e
 }

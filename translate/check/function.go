@@ -31,6 +31,7 @@ type body struct {
 	// block is the innermost open one.
 	block      *tree.Block
 	aggregates []*tree.Variable
+	tables     map[*tree.Variable]*table
 	// named holds the callees and globals that are listed already.
 	named map[any]bool
 	jumpState
@@ -153,7 +154,9 @@ func (c *checker) define(f *function, d *syntax.Declarator, t *types.Type, block
 	c.closeScope(scope)
 	c.resolveGotos()
 	for _, v := range c.body.aggregates {
-		f.IR.PrivateBytes += uint64(v.Type.Size())
+		if !c.moveTable(v) {
+			f.IR.PrivateBytes += uint64(v.Type.Size())
+		}
 	}
 	c.body = nil
 }

@@ -64,6 +64,7 @@ func (c *checker) variable(words syntax.Words, d *syntax.Declarator, t types.Qua
 		c.declare(d.Name, &symbol{At: d.At, variable: v})
 		if d.Init != nil {
 			c.initializePrivate(v, d.Init)
+			c.body.considerTable(d.At, v)
 			c.body.add(v)
 		}
 	case c.body == nil || words.Has(syntax.Extern):
@@ -213,11 +214,15 @@ func (c *checker) linkedVariable(words syntax.Words, d *syntax.Declarator, t typ
 
 // use makes an lvalue of a variable.
 func (c *checker) use(at syntax.At, v *tree.Variable) *tree.Expr {
-	if v.Global != nil && c.body != nil && c.unevaluated == 0 {
-		c.body.usesGlobal(v.Global)
-	}
 	e := c.node(tree.Var, at, nil, nil, nil)
 	e.Type, e.Flags, e.More = v.Type, tree.LValue, v
+	switch b := c.body; {
+	case b == nil || c.unevaluated > 0:
+	case v.Global != nil:
+		b.usesGlobal(v.Global)
+	case b.tables[v] != nil:
+		b.tables[v].otherUses[e] = true
+	}
 	return e
 }
 

@@ -88,14 +88,15 @@ func constantOf(v *ir.Value) (c Constant, ok bool) {
 	}
 }
 
-// readConstant reads a lane from a constant's initial value, if the address is known and no pointer may lie there.
+// readConstant reads a lane from a constant's initial value. That fails unless the address is known and no pointer may lie there.
 func (g *generator) readConstant(pointer *ir.Value, offset uint64, t ir.Type) *ir.Value {
 	at, ok := constantOf(pointer)
 	data := at.Base
 	offset += at.Bits
 	if !ok || data == nil || data.Space != ir.ConstantPtr || data.Data == nil || len(data.Relocations) > 0 ||
 		offset > data.Size || offset+t.Size() > data.Size {
-		return nil
+		g.evaluator.failed = true
+		return g.b.Const(t, 0)
 	}
 	var bytes [8]byte
 	copy(bytes[:], data.Data[min(offset, uint64(len(data.Data))):])

@@ -20,7 +20,9 @@ type place struct {
 
 func (g *generator) allocate(variables ...*tree.Variable) {
 	for _, v := range variables {
-		g.variables[v] = g.b.Variable(uint64(max(v.Type.Size(), 1)), uint32(v.Align))
+		if v.Global == nil {
+			g.variables[v] = g.b.Variable(uint64(max(v.Type.Size(), 1)), uint32(v.Align))
+		}
 	}
 }
 
@@ -148,8 +150,7 @@ func (g *generator) load(p place, t *types.Type) lanes {
 }
 
 func (g *generator) read(p place, t ir.Type, n int) lanes {
-	if p.flags == 0 && p.pointer.Type == ir.ConstantPtr && g.readConstant(p.pointer, uint64(n-1)*t.Size(), t) != nil &&
-		g.readConstant(p.pointer, 0, t) != nil {
+	if g.evaluator != nil {
 		return eachLane(n, func(i int) *ir.Value { return g.readConstant(p.pointer, uint64(i)*t.Size(), t) })
 	}
 	return g.b.Load(p.pointer, t, n, p.align, p.flags)

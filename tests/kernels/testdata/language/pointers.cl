@@ -88,5 +88,7 @@ kernel void constants(global int *failed_line, int one, global int *scratch)
     const uint table[] = {10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29};
     const uint *inside = table + 3;
     EXPECT(table[19 * one] == 29 && inside[one] == 14 && &table[5] - inside == 2);
+    int2 only_read[8][4] = {[2] = {1, (int2)(2, 3)}, [7][3] = 4};
+    EXPECT(only_read[2 * one][one].y == 3 && only_read[7][3 * one][one] == 4 && only_read[one][one].x == 0);
     *failed_line = 0;
 }
