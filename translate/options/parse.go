@@ -8,20 +8,20 @@ import (
 )
 
 // flags holds the options that take no value, for both compiling and linking.
-var flags = map[string]func(*Options){
-	"-cl-single-precision-constant":          func(o *Options) { o.SinglePrecisionConstant = true },
-	"-cl-denorms-are-zero":                   func(o *Options) { o.DenormsAreZero = true },
-	"-cl-fp32-correctly-rounded-divide-sqrt": func(o *Options) { o.CorrectlyRoundedDivideSqrt = true },
-	"-cl-mad-enable":                         func(o *Options) { o.MadEnable = true },
-	"-cl-no-signed-zeros":                    func(o *Options) { o.NoSignedZeros = true },
-	"-cl-unsafe-math-optimizations":          func(o *Options) { o.UnsafeMath = true },
-	"-cl-finite-math-only":                   func(o *Options) { o.FiniteMath = true },
-	"-cl-fast-relaxed-math":                  func(o *Options) { o.FastRelaxedMath = true },
-	"-cl-opt-disable":                        func(o *Options) { o.OptDisable = true },
-	"-cl-uniform-work-group-size":            func(o *Options) { o.UniformGroups = true },
-	"-cl-kernel-arg-info":                    func(o *Options) { o.KernelArgInfo = true },
-	"-w":                                     func(o *Options) { o.NoWarnings = true },
-	"-Werror":                                func(o *Options) { o.WarningsAreErrors = true },
+var flags = map[string]func(*Options) *bool{
+	"-cl-single-precision-constant":          func(o *Options) *bool { return &o.SinglePrecisionConstant },
+	"-cl-denorms-are-zero":                   func(o *Options) *bool { return &o.DenormsAreZero },
+	"-cl-fp32-correctly-rounded-divide-sqrt": func(o *Options) *bool { return &o.CorrectlyRoundedDivideSqrt },
+	"-cl-mad-enable":                         func(o *Options) *bool { return &o.MadEnable },
+	"-cl-no-signed-zeros":                    func(o *Options) *bool { return &o.NoSignedZeros },
+	"-cl-unsafe-math-optimizations":          func(o *Options) *bool { return &o.UnsafeMath },
+	"-cl-finite-math-only":                   func(o *Options) *bool { return &o.FiniteMath },
+	"-cl-fast-relaxed-math":                  func(o *Options) *bool { return &o.FastRelaxedMath },
+	"-cl-opt-disable":                        func(o *Options) *bool { return &o.OptDisable },
+	"-cl-uniform-work-group-size":            func(o *Options) *bool { return &o.UniformGroups },
+	"-cl-kernel-arg-info":                    func(o *Options) *bool { return &o.KernelArgInfo },
+	"-w":                                     func(o *Options) *bool { return &o.NoWarnings },
+	"-Werror":                                func(o *Options) *bool { return &o.WarningsAreErrors },
 }
 
 // hints only permit something, or ask for what is done anyway.
@@ -48,8 +48,8 @@ func parse(text string, special func(o *Options, word string, rest []string) ([]
 	for err == nil && len(words) > 0 {
 		word := words[0]
 		words = words[1:]
-		if set, ok := flags[word]; ok {
-			set(o)
+		if field, ok := flags[word]; ok {
+			*field(o) = true
 		} else if !slices.Contains(hints, word) && !strings.HasPrefix(word, "-W") {
 			words, err = special(o, word, words)
 		}
@@ -114,4 +114,16 @@ func (o *Options) addImplied() {
 	if o.Version < CL20 {
 		o.UniformGroups = true
 	}
+}
+
+// Language returns the options that still matter once the source is preprocessed, in a form that Parse reads.
+func (o *Options) Language() string {
+	words := []string{"-cl-std=CL" + o.Version.String()}
+	for word, field := range flags {
+		if strings.HasPrefix(word, "-cl-") && *field(o) {
+			words = append(words, word)
+		}
+	}
+	slices.Sort(words)
+	return strings.Join(words, " ")
 }

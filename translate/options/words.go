@@ -37,8 +37,3 @@ func split(text string) ([]string, error) {
 		words = append(words, string(word))
 	}
 }
-
-// Quote returns text as one word of an option string.
-func Quote(text string) string {
-	return strings.NewReplacer(`"`, `\"`, " ", `\ `, "\t", "\"\t\"").Replace(text)
-}

@@ -126,3 +126,13 @@ func scanQuoted(text string, open int) (token.Kind, int) {
 }
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+
+// Classify returns the kind of the token that text spells, or Stray if it is not exactly one.
+func Classify(text string) token.Kind {
+	if text != "" {
+		if kind, size := scan(text); size == len(text) {
+			return kind
+		}
+	}
+	return token.Stray
+}

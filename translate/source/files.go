@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sort"
 	"strings"
+	"sync"
 )
 
 // Files is the set of files that one compilation read. The zero value is empty.
@@ -20,6 +21,7 @@ type File struct {
 	IncludedAt Pos
 
 	base       Pos
+	indexed    sync.Once
 	lineStarts []int32 // built on first need, since most builds print no position
 	renamings  []renaming
 }
@@ -84,14 +86,14 @@ func (f *File) Rename(pos Pos, name string, line int) {
 
 // lineOf returns the physical line that holds pos, and the offset at which it starts.
 func (f *File) lineOf(pos Pos) (line, start int) {
-	if f.lineStarts == nil {
+	f.indexed.Do(func() {
 		f.lineStarts = []int32{0}
 		for i := range len(f.Text) {
 			if c := f.Text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(f.Text[i+1:], "\n") {
 				f.lineStarts = append(f.lineStarts, int32(i+1))
 			}
 		}
-	}
+	})
 	line = sort.Search(len(f.lineStarts), func(i int) bool { return f.lineStarts[i] > int32(pos-f.base) })
 	return line, int(f.lineStarts[line-1])
 }
