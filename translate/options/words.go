@@ -8,8 +8,8 @@ import (
 const blanks = " \t\r\n\v\f"
 
 // split cuts an option string into words. Double quotes group anywhere, and a backslash protects
-// a double quote or a space. Single quotes group only at the start of a word or of -I's
-// directory, so that -DC='x' defines a character.
+// a double quote or a space. Single quotes group only in a word, or a directory after -I, that starts
+// with one, so that -DC='x' defines a character.
 func split(text string) ([]string, error) {
 	var words []string
 	for {
@@ -18,14 +18,15 @@ func split(text string) ([]string, error) {
 		}
 		var word []byte
 		var quote byte
+		shellStyle := text[0] == '\'' || strings.HasPrefix(text, "-I'")
 		for ; text != "" && (quote != 0 || strings.IndexByte(blanks, text[0]) < 0); text = text[1:] {
 			switch c := text[0]; {
-			case strings.HasPrefix(text, `\"`), strings.HasPrefix(text, `\ `):
+			case quote != '\'' && (strings.HasPrefix(text, `\"`) || strings.HasPrefix(text, `\ `)):
 				text = text[1:]
 				word = append(word, text[0])
 			case quote != 0 && c == quote:
 				quote = 0
-			case quote == 0 && (c == '"' || c == '\'' && (len(word) == 0 || string(word) == "-I")):
+			case quote == 0 && (c == '"' || c == '\'' && shellStyle):
 				quote = c
 			default:
 				word = append(word, c)
@@ -37,3 +38,6 @@ func split(text string) ([]string, error) {
 		words = append(words, string(word))
 	}
 }
+
+// Quote returns text as one word of an option string.
+func Quote(text string) string { return `'` + strings.ReplaceAll(text, `'`, `'"'"'`) + `'` }
