@@ -40,6 +40,9 @@ func (f *folder) Fold(v *ir.Value) *ir.Value {
 	if v.Op.IsCommutative() && v.Args[0].IsConst() {
 		v.Args[0], v.Args[1] = v.Args[1], v.Args[0]
 	}
+	if v.Type == ir.I64 {
+		v.Flags &^= ir.NoWrap // it serves only to widen, and would keep equal values apart
+	}
 	key := f.computationOf(v)
 	if earlier := f.available[key]; earlier != nil {
 		return earlier

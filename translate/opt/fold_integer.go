@@ -39,7 +39,7 @@ func (f *folder) sum(v, x, y *ir.Value) *ir.Value {
 	case y.IsConst() && withConstant(x, ir.OpAdd):
 		total := x.Args[1].Int() + y.Int()
 		flags := v.Flags & x.Flags
-		if v.Type == ir.I64 || v.Type.Signed(uint64(total)) != total {
+		if v.Type.Signed(uint64(total)) != total {
 			flags = 0
 		}
 		return f.EmitWith(ir.OpAdd, v.Type, flags, x.Args[0], f.Int(v.Type, total))
