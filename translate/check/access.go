@@ -45,8 +45,10 @@ func (c *checker) index(x *syntax.Index) *tree.Expr {
 }
 
 func (c *checker) subscript(at syntax.At, base, index *tree.Expr) *tree.Expr {
-	base, index = c.rvalue(base), c.rvalue(index)
-	if index.Type.Kind == types.Pointer {
+	if base.Type.Kind != types.Vector {
+		base = c.rvalue(base)
+	}
+	if index = c.rvalue(index); index.Type.Kind == types.Pointer {
 		base, index = index, base
 	}
 	switch {

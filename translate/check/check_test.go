@@ -200,6 +200,7 @@ func TestTablesMoveToConstantMemory(t *testing.T) {
 		"int2 t[9][9] = {1, 2}; i = t[i][i].y + (**t)[i] + sizeof t;": true,
 		"struct { int a[4]; } t[9] = {1}, u = t[i]; i = t->a[i];":     true,
 		"int t[99] = {i}; i = t[i];":                                  false,
+		"int4 t[99] = {1}; t[i][i] = 2;":                              false,
 		"int t[99] = {1}; t[i]++;":                                    false,
 		"int t[99] = {1}; t[t[1]] = 2;":                               false,
 		"int t[99] = {1}; p = &t[1];":                                 false,

@@ -199,12 +199,15 @@ func (c *checker) cast(at syntax.At, e *tree.Expr, to *types.Type) *tree.Expr {
 	default:
 		return c.reject(at, "cannot cast '%v' to type '%v'", from, to)
 	}
-	converted := c.convert(e, to)
-	if converted == e {
-		// The result is no lvalue, and has the type's name and alignment.
-		return c.node(tree.Convert, at, to, e, nil)
+	return c.convertExplicitly(at, e, to)
+}
+
+// convertExplicitly never gives an lvalue, and gives the type's own name and alignment.
+func (c *checker) convertExplicitly(at syntax.At, e *tree.Expr, to *types.Type) *tree.Expr {
+	if converted := c.convert(e, to); converted != e || isBad(e) {
+		return converted
 	}
-	return converted
+	return c.node(tree.Convert, at, to, e, nil)
 }
 
 // reinterpret is as_type.
@@ -225,7 +228,7 @@ func (c *checker) convertVector(at syntax.At, e *tree.Expr, to *types.Type) *tre
 	if !isBad(e) && to.Kind != types.Invalid && (e.Type.Kind != types.Vector || e.Type.Lanes() != to.Lanes()) {
 		return c.reject(at, "__builtin_convertvector needs two vector types with the same number of elements")
 	}
-	return c.convert(e, to)
+	return c.convertExplicitly(at, e, to)
 }
 
 func (c *checker) vectorLiteral(at syntax.At, t *types.Type, written []syntax.Expr) *tree.Expr {

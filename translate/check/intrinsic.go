@@ -86,7 +86,7 @@ func (c *checker) clangBuiltin(x *syntax.Call, name string) *tree.Expr {
 	case "nan", "nanf":
 		return c.specialFloat(x.At, name == "nan", math.Float64frombits(0x7ff8<<48))
 	case "expect", "unpredictable":
-		return c.convertAs(passing, c.values(x.Args)[0], longType)
+		return c.cast(x.At, c.values(x.Args)[0], longType)
 	case "assume", "unreachable":
 		return c.convert(c.constant(x.At, intType, 0), voidType)
 	case "constant_p":

@@ -170,7 +170,7 @@ func (c *checker) staticVariable(at syntax.At, name string, t types.Qualified, a
 	v := &tree.Variable{Type: t, Align: alignmentOf(t, aligned)}
 	v.Global = &ir.Global{
 		Name: name, Pos: at.Pos(), Space: generate.PointerType(t.Space), Linkage: ir.Internal,
-		Size: uint64(t.Size()), Align: uint32(v.Align),
+		Size: uint64(t.Size()), Align: v.StorageAlign(),
 	}
 	c.module.Globals = append(c.module.Globals, v.Global)
 	return v
@@ -178,7 +178,8 @@ func (c *checker) staticVariable(at syntax.At, name string, t types.Qualified, a
 
 func (c *checker) initializeStatic(at syntax.At, v *tree.Variable, init syntax.Expr) {
 	in := c.initializer(v.Type.Type, init)
-	v.Type.Type, v.Global.Size = in.typ, uint64(in.typ.Size())
+	v.Type.Type = in.typ
+	v.Global.Size, v.Global.Align = uint64(in.typ.Size()), v.StorageAlign()
 	c.initializeConstant(at, v, in.inits)
 }
 
@@ -205,7 +206,7 @@ func (c *checker) linkedVariable(words syntax.Words, d *syntax.Declarator, t typ
 		v.Type = t
 	}
 	v.Align = max(v.Align, alignmentOf(t, aligned))
-	v.Global.Align = uint32(v.Align)
+	v.Global.Align = v.StorageAlign()
 	if d.Init != nil {
 		sym.At, v.Global.Pos, v.Global.Declared = d.At, d.Pos(), false
 		c.initializeStatic(d.At, v, d.Init)

@@ -21,7 +21,7 @@ type place struct {
 func (g *generator) allocate(variables ...*tree.Variable) {
 	for _, v := range variables {
 		if v.Global == nil {
-			g.variables[v] = g.b.Variable(uint64(max(v.Type.Size(), 1)), uint32(v.Align))
+			g.variables[v] = g.b.Variable(uint64(max(v.Type.Size(), 1)), v.StorageAlign())
 		}
 	}
 }

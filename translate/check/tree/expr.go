@@ -122,6 +122,13 @@ type Variable struct {
 	Cleared bool
 }
 
+// StorageAlign is the alignment that the variable really gets. Programs read arrays of bytes as words
+// or vectors, which works on other drivers because those happen to align arrays well.
+func (v *Variable) StorageAlign() uint32 {
+	const enough = 16
+	return max(uint32(v.Align), ir.AlignAt(enough, uint64(v.Type.Size())))
+}
+
 // Init stores a Value at an offset in a variable, or without a Value, clears Size bytes.
 type Init struct {
 	Offset, Size int64

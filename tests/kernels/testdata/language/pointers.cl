@@ -84,6 +84,8 @@ kernel void constants(global int *failed_line, int one, global int *scratch)
     EXPECT(tables[one - 1][3] == 7 && tables[one][-one] == 1 && !tables[2 * one] && own[one] == -2);
     constant struct entry *e = &entries[one - 1];
     EXPECT(e->name[1] == 'i' && e->at.y == 4 && e->next->name[0] == 'o' && e->next->at.x == 0.25f && !e->next->next);
+    constant char odd[] = {1}, words[] = {2, 0, 0, 0, 3, 0, 0, 0};
+    EXPECT(odd[one - 1] == 1 && ((constant int *)words)[one] == 3);
     EXPECT("abc"[one] == 'b' && __func__[one] == 'o' && sizeof __func__ == 10);
     const uint table[] = {10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29};
     const uint *inside = table + 3;
