@@ -88,7 +88,7 @@ test-programs: build hosts $(out)/bench $(out)/suites $(app_programs)
 # PEERS are more drivers, as NAME=LIBRARY or "NAME=COMMAND PREFIX". ROWS selects rows by a regular expression.
 PEERS ?= PoCL=libpocl.so.2
 bench: driver $(out)/bench | test-packages
-	$(out)/bench -rows '$(ROWS)' Clinker=$(out)/libclinker.so $(PEERS)
+	$(out)/bench -rows '$(ROWS)' -plot $(out)/bench.svg Clinker=$(out)/libclinker.so $(PEERS)
 
 $(out)/bench $(out)/suites: FORCE | run-packages
 	go build -ldflags=-s -o $@ ./tests/$(@F)

@@ -18,10 +18,10 @@ import (
 // rowTimeout ends a worker that has been silent for so long.
 const rowTimeout = 2 * time.Minute
 
-// result is what a worker reports for a row. With neither seconds nor a failure, the device lacks a feature.
+// result is what a worker reports for a row. With neither a value nor a failure, the device lacks a feature.
 type result struct {
 	Row, Device, Failure string
-	Seconds              float64
+	Value                float64
 }
 
 type driver struct {
@@ -44,7 +44,7 @@ func (d *driver) measure(rows []string) error {
 			}
 			starts = append(starts, d.results[startRow])
 		}
-		slices.SortFunc(starts, func(a, b result) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		slices.SortFunc(starts, func(a, b result) int { return cmp.Compare(a.Value, b.Value) })
 		d.results[startRow] = starts[1]
 	}
 	// A crash costs one row: a new worker takes the rest.

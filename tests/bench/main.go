@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -10,7 +11,7 @@ import (
 	"strings"
 )
 
-const usage = `Usage: bench [-rows REGEXP] [-list] NAME=DRIVER...
+const usage = `Usage: bench [-rows REGEXP] [-list] [-plot FILE] NAME=DRIVER...
 
 DRIVER is an ICD library, such as build/libclinker.so or libpocl.so.2, or a command prefix that
 makes a driver the first platform, such as "env OCL_ICD_VENDORS=rusticl.icd". Each ratio is a
@@ -18,19 +19,21 @@ driver's time over the first driver's, so above 1 the first is faster.
 
 `
 
-// row is one measurement. run returns seconds, and panics on an error or a wrong result.
+// row is one measurement. Its name starts with its group and a colon. run returns seconds, or
+// bytes in the memory group, or 0 if the device lacks a feature. It panics on an error or a wrong result.
 type row struct {
 	name string
 	run  func(w *worker) float64
 }
 
 func allRows() []row {
-	return slices.Concat(buildRows, launchRows, transferRows, kernelRows, builtinRows())
+	return slices.Concat(memoryRows, buildRows, launchRows, transferRows, kernelRows, applicationRows, heldOutRows, builtinRows())
 }
 
 func main() {
 	pattern := flag.String("rows", "", "run only the rows whose names match")
 	list := flag.Bool("list", false, "print the rows' names")
+	picture := flag.String("plot", "", "draw the ratios in this SVG file")
 	scratch := flag.String("worker", "", "(internal) measure the named rows, with caches in this folder")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
@@ -41,13 +44,13 @@ func main() {
 		work(*scratch, flag.Args())
 		return
 	}
-	if err := compare(*pattern, *list, flag.Args()); err != nil {
+	if err := compare(*pattern, *picture, *list, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func compare(pattern string, list bool, specs []string) error {
+func compare(pattern, picture string, list bool, specs []string) error {
 	selected, err := regexp.Compile(pattern)
 	if err != nil {
 		return err
@@ -81,5 +84,9 @@ func compare(pattern string, list bool, specs []string) error {
 			return fmt.Errorf("%s: %w", d.name, err)
 		}
 	}
-	return report(os.Stdout, drivers, names)
+	err = report(os.Stdout, drivers, names)
+	if picture != "" {
+		err = errors.Join(err, plot(picture, drivers, names))
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -13,10 +14,12 @@ func (r result) String() string {
 	switch {
 	case r.Failure != "":
 		return "FAILED"
-	case r.Seconds == 0:
+	case r.Value == 0:
 		return "not offered"
+	case strings.HasPrefix(r.Row, memoryGroup):
+		return fmt.Sprintf("%.1f MiB", r.Value/(1<<20))
 	}
-	value, units := r.Seconds, []string{"s", "ms", "µs", "ns"}
+	value, units := r.Value, []string{"s", "ms", "µs", "ns"}
 	for value < 0.9995 && len(units) > 1 {
 		value, units = value*1000, units[1:]
 	}
@@ -43,7 +46,7 @@ func report(out io.Writer, drivers []*driver, rows []string) error {
 	for _, name := range rows {
 		cells := []string{name, first.results[name].String()}
 		for _, peer := range peers {
-			cells = append(cells, peer.results[name].String(), meanRatio(peer, first, name))
+			cells = append(cells, peer.results[name].String(), geometricMean(ratios(peer, first, name)))
 		}
 		line(cells)
 		for _, d := range drivers {
@@ -52,26 +55,59 @@ func report(out io.Writer, drivers []*driver, rows []string) error {
 			}
 		}
 	}
-	if len(peers) > 0 {
-		cells := []string{"geometric mean", ""}
+	for _, group := range groups(rows) {
+		mean, worst := []string{"**" + group.name + ": geometric mean**", ""}, []string{"**" + group.name + ": worst**", ""}
 		for _, peer := range peers {
-			cells = append(cells, "", meanRatio(peer, first, rows...))
+			all := ratios(peer, first, group.rows...)
+			mean, worst = append(mean, "", geometricMean(all)), append(worst, "", geometricMean(all[:min(len(all), 1)]))
 		}
-		line(cells)
+		if len(peers) > 0 && len(group.rows) > 1 {
+			line(mean)
+			line(worst)
+		}
 	}
 	return errors.Join(append(failures, table.Flush())...)
 }
 
-// meanRatio is the geometric mean over those rows that both drivers ran.
-func meanRatio(peer, first *driver, rows ...string) string {
-	var sum, count float64
-	for _, name := range rows {
-		if theirs, ours := peer.results[name].Seconds, first.results[name].Seconds; theirs > 0 && ours > 0 {
-			sum, count = sum+math.Log(theirs/ours), count+1
+type group struct {
+	name string
+	rows []string
+}
+
+// groups sorts rows by the start of their names. The last group has all that are times.
+func groups(rows []string) (found []group) {
+	times := group{name: "all times"}
+	for _, row := range rows {
+		name, _, _ := strings.Cut(row, ":")
+		if len(found) == 0 || found[len(found)-1].name != name {
+			found = append(found, group{name: name})
+		}
+		found[len(found)-1].rows = append(found[len(found)-1].rows, row)
+		if name != memoryGroup {
+			times.rows = append(times.rows, row)
 		}
 	}
-	if count == 0 {
+	return append(found, times)
+}
+
+// ratios are those of the rows that both drivers ran, the lowest first.
+func ratios(peer, first *driver, rows ...string) (all []float64) {
+	for _, name := range rows {
+		if theirs, ours := peer.results[name].Value, first.results[name].Value; theirs > 0 && ours > 0 {
+			all = append(all, theirs/ours)
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+func geometricMean(values []float64) string {
+	if len(values) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%.2f", math.Exp(sum/count))
+	sum := 0.0
+	for _, value := range values {
+		sum += math.Log(value)
+	}
+	return fmt.Sprintf("%.2f", math.Exp(sum/float64(len(values))))
 }

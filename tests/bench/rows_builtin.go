@@ -156,7 +156,7 @@ func timeWords(family wordFamily) func(*worker) float64 {
 func timeMove(wordsPerItem int, body string) func(*worker) float64 {
 	return func(w *worker) float64 {
 		n := w.size(32<<20, 1<<20)
-		in := generate(n, func(random uint32) uint32 { return random })
+		in := generate(n, word)
 		return checked(w, "kernel void k(global uint *out, global const uint *in) {"+body+"}",
 			cl.Global(n/wordsPerItem).In(groupSize), n, []any{upload(w, in)}, 0, func(i int) uint32 { return in[i] })
 	}

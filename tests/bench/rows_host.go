@@ -9,7 +9,8 @@ package main
 import "C"
 
 import (
-	"bytes"
+	"fmt"
+	"os"
 	"unsafe"
 
 	"clinker/tests/cl"
@@ -35,11 +36,13 @@ func (w *worker) smallJob(source string) *C.job {
 }
 
 func measureLoop(loop func(count C.int) C.int) float64 {
-	return measure(func(repetitions int) {
-		if code := loop(C.int(repetitions)); code != cl.SUCCESS {
-			panic(cl.Error(code))
-		}
-	})
+	return measure(func(repetitions int) { succeed(loop(C.int(repetitions))) })
+}
+
+func succeed(code C.int) {
+	if code != cl.SUCCESS {
+		panic(cl.Error(code))
+	}
 }
 
 // timeKernel gives the seconds for a launch among many in a row, and how many it launched.
@@ -76,6 +79,13 @@ var launchRows = []row{
 	}},
 	{"host: launch and wait", counted(func(j *C.job, count C.int) C.int { return C.launch_and_wait(j, count) })},
 	{"host: launch, each depending on the last", counted(func(j *C.job, count C.int) C.int { return C.launch_in_a_row(j, count) })},
+	{"host: launch, on a profiling queue", func(w *worker) float64 {
+		queue := own(w, must(w.context.NewQueue(w.device, cl.QUEUE_PROFILING_ENABLE)))
+		return counted(func(j *C.job, count C.int) C.int {
+			j.queue = C.uintptr_t(queue)
+			return C.launch_in_a_row(j, count)
+		})(w)
+	}},
 	{"host: launch, independent buffers", counted(func(j *C.job, count C.int) C.int { return C.launch_independent(j, count) })},
 	{"host: write 256 bytes, launch, read", counted(func(j *C.job, count C.int) C.int { return C.write_launch_read(j, count) })},
 	{"host: create, use and release a buffer", func(w *worker) float64 {
@@ -86,57 +96,36 @@ var launchRows = []row{
 	}},
 }
 
-// withMalloc runs f on pseudo-random memory from C's allocator, and on a copy of it.
-func (w *worker) withMalloc(f func(host, original []byte) float64) float64 {
-	original := generate(w.size(256<<20, 32<<20), lowByte)
-	host := C.CBytes(original)
-	defer C.free(host)
-	return f(unsafe.Slice((*byte)(host), len(original)), original)
-}
-
-func verifyBytes(got, want []byte) {
-	if !bytes.Equal(got, want) {
-		panic("wrong result: the bytes differ")
+// afterLaunches gives the bytes that the process has gained since before its first call.
+func afterLaunches(onGPU, onCPU int) func(*worker) float64 {
+	return func(w *worker) float64 {
+		j, count := w.smallJob(countSource), w.size(onGPU, onCPU)
+		for int(j.launches) < count {
+			succeed(C.launch_in_a_row(j, C.int(min(count, 1000))))
+		}
+		verify(download[uint32](w, cl.Mem(j.buffers[0])), 0, func(int) uint32 { return uint32(count) })
+		return residentBytes() - w.atStart
 	}
 }
 
-var transferRows = []row{
-	{"transfer: write 256 MiB from malloc memory", func(w *worker) float64 {
-		return w.withMalloc(func(host, original []byte) float64 {
-			buffer := w.buffer(len(host))
-			seconds := measureEach(func() {
-				check(w.queue.Do(cl.Write(buffer, 0, host).Blocking()))
-				check(w.queue.Finish())
-			})
-			verifyBytes(download[byte](w, buffer), original)
-			return seconds
-		})
-	}},
-	{"transfer: read 256 MiB", func(w *worker) float64 {
-		return w.withMalloc(func(host, original []byte) float64 {
-			buffer := upload(w, original)
-			clear(host)
-			seconds := measureEach(func() { check(w.queue.Do(cl.Read(buffer, 0, host).Blocking())) })
-			verifyBytes(host, original)
-			return seconds
-		})
-	}},
-	{"transfer: USE_HOST_PTR 256 MiB, unaligned: launch, map, unmap", func(w *worker) float64 {
-		return w.withMalloc(func(host, original []byte) float64 {
-			host, original = host[4:len(host)-1020], original[4:]
-			buffer := must(w.context.NewBuffer(cl.MEM_USE_HOST_PTR, len(host), host))
-			defer func() { check(cl.Release(buffer)) }()
-			kernel, launches := w.kernel(countSource, buffer), uint32(0)
-			seconds := measureEach(func() {
-				launches++
-				check(w.queue.Do(cl.Launch(kernel, cl.Global(len(host)/4))))
-				check(w.queue.Do(cl.Unmap(buffer, must(w.queue.Map(buffer, cl.MAP_READ|cl.MAP_WRITE, 0, len(host))))))
-				check(w.queue.Finish())
-			})
-			verify(cl.Cast[uint32](host), 0, func(i int) uint32 { return cl.Cast[uint32](original)[i] + launches })
-			return seconds
-		})
-	}},
+const memoryGroup = "memory"
+
+// These come first in a worker, while it has done nothing else.
+var memoryRows = []row{
+	{memoryGroup + ": gained up to the first result", afterLaunches(1, 1)},
+	{memoryGroup + ": gained after a million launches", afterLaunches(1_000_000, 100_000)},
+}
+
+func residentBytes() float64 {
+	var size, resident int
+	must(fmt.Sscan(string(must(os.ReadFile("/proc/self/statm"))), &size, &resident))
+	return float64(resident * os.Getpagesize())
+}
+
+// mallocCopy copies bytes to memory from C's allocator.
+func mallocCopy(original []byte) (host []byte, free func()) {
+	memory := C.CBytes(original)
+	return unsafe.Slice((*byte)(memory), len(original)), func() { C.free(memory) }
 }
 
 // flushC flushes C's streams, through which some drivers print.

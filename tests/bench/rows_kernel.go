@@ -76,8 +76,8 @@ func blur(w *worker) float64 {
 		out[y * n + x] = sum / 9;
 	}`, cl.Global(n, n), n*n, []any{upload(w, in), int32(n)}, 0, func(i int) byte {
 		sum := 0
-		for near := range 9 {
-			sum += int(in[min(max(i/n+near/3-1, 0), n-1)*n+min(max(i%n+near%3-1, 0), n-1)])
+		for _, pixel := range around(in, n, i, 1) {
+			sum += int(pixel)
 		}
 		return byte(sum / 9)
 	})

@@ -25,6 +25,7 @@ type worker struct {
 	context cl.Context
 	queue   cl.Queue
 	onCPU   bool
+	atStart float64     // resident bytes before the first call
 	printed *os.File    // the process's standard output
 	owned   []cl.Object // released after each row
 }
@@ -38,6 +39,7 @@ func work(scratch string, names []string) {
 	w := &worker{printed: must(os.Create(filepath.Join(scratch, "stdout")))}
 	check(unix.Dup2(int(w.printed.Fd()), unix.Stdout))
 
+	w.atStart = residentBytes()
 	began := time.Now()
 	w.device = must(cl.FirstDevice())
 	w.context = must(cl.NewContext(w.device))
@@ -77,7 +79,7 @@ func (w *worker) runRow(r row) (outcome result) {
 		w.owned = nil
 		runtime.GC() // now, and not while the next row is timed
 	}()
-	outcome.Seconds = r.run(w)
+	outcome.Value = r.run(w)
 	return outcome
 }
 
@@ -130,7 +132,7 @@ func download[T any](w *worker, buffer cl.Mem) []T {
 
 // measure gives the median seconds for one repetition. run does so many repetitions.
 func measure(run func(repetitions int)) float64 {
-	const sampleTime, rowTime = 10 * time.Millisecond, 250 * time.Millisecond
+	const sampleTime, rowTime = 10 * time.Millisecond, 150 * time.Millisecond
 	sample := func(repetitions int) time.Duration {
 		began := time.Now()
 		run(repetitions)

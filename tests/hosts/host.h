@@ -29,13 +29,19 @@ static inline void close_session(session s) {
 	CHECK(clReleaseContext(s.context));
 }
 
-// Goes from the first call to a checked result of a kernel.
-static inline void compute_square(cl_int number) {
-	const char *source = "kernel void square(global int *out, int x) { *out = x * x; }";
-	session s = open_session();
+// The source's kernel is named k.
+static inline cl_kernel build_kernel(session s, const char *source) {
 	cl_program program = clCreateProgramWithSource(s.context, 1, &source, NULL, NULL);
 	CHECK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-	cl_kernel kernel = clCreateKernel(program, "square", NULL);
+	cl_kernel kernel = clCreateKernel(program, "k", NULL);
+	CHECK(clReleaseProgram(program));
+	return kernel;
+}
+
+// Goes from the first call to a checked result of a kernel.
+static inline void compute_square(cl_int number) {
+	session s = open_session();
+	cl_kernel kernel = build_kernel(s, "kernel void k(global int *out, int x) { *out = x * x; }");
 	cl_int result = -1;
 	cl_mem buffer = clCreateBuffer(s.context, CL_MEM_WRITE_ONLY, sizeof result, NULL, NULL);
 	CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
@@ -45,6 +51,5 @@ static inline void compute_square(cl_int number) {
 	REQUIRE(result == number * number);
 	CHECK(clReleaseMemObject(buffer));
 	CHECK(clReleaseKernel(kernel));
-	CHECK(clReleaseProgram(program));
 	close_session(s);
 }
