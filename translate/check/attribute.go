@@ -10,7 +10,7 @@ import (
 const (
 	// maxAlignment bounds the aligned attribute, and defaultAlignment is what it means with no argument.
 	maxAlignment     = 1 << 28
-	defaultAlignment = 128
+	defaultAlignment = 16
 )
 
 // attributes is what a declaration's attributes ask for.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"clinker/translate/check/generate"
 	"clinker/translate/check/tree"
@@ -196,6 +197,12 @@ func (c *checker) cast(at syntax.At, e *tree.Expr, to *types.Type) *tree.Expr {
 	case to.Kind == types.Void || c.fit(e, to) != misfit:
 	case from.Kind == types.Vector && to.Kind == types.Vector:
 		return c.reject(at, "invalid conversion between vector types '%v' and '%v'; use convert_%s or as_%[3]s", from, to, to.Canonical())
+	case to.Kind == types.Struct && to.Record.Kind == types.UnionRecord &&
+		slices.ContainsFunc(to.Record.Fields, func(f types.Field) bool { return isExactly(e, f.Type) }):
+		v := c.privateVariable(to.Plain(), 0)
+		v.Init, v.Cleared = []tree.Init{{Size: from.Size(), Value: e}}, true
+		e = c.use(at, v)
+		e.Op = tree.Literal
 	default:
 		return c.reject(at, "cannot cast '%v' to type '%v'", from, to)
 	}

@@ -66,7 +66,7 @@ func (c *checker) printf(at syntax.At, args []*tree.Expr) *tree.Expr {
 var argumentCounts = map[string]int{
 	"inf": 0, "inff": 0, "huge_val": 0, "huge_valf": 0, "nan": 1, "nanf": 1,
 	"expect": 2, "unpredictable": 1, "assume": 1, "unreachable": 0, "constant_p": 1, "choose_expr": 3,
-	"bswap16": 1, "bswap32": 1, "bswap64": 1,
+	"bswap16": 1, "bswap32": 1, "bswap64": 1, "memcpy": 3, "memset": 3,
 }
 
 // clangBuiltin checks a call of __builtin_name.
@@ -96,6 +96,8 @@ func (c *checker) clangBuiltin(x *syntax.Call, name string) *tree.Expr {
 			_, constant = c.number(e)
 		}
 		return c.truthValue(x.At, intType, constant)
+	case "memcpy", "memset":
+		return c.setBytes(x.At, c.values(x.Args), name == "memcpy")
 	case "choose_expr":
 		if n, _ := c.integerConstant(x.Args[0], notIntegerConstant); n != 0 {
 			return c.expression(x.Args[1])
@@ -103,6 +105,24 @@ func (c *checker) clangBuiltin(x *syntax.Call, name string) *tree.Expr {
 		return c.expression(x.Args[2])
 	}
 	return c.byteSwap(x, map[string]types.Kind{"bswap16": types.UShort, "bswap32": types.UInt, "bswap64": types.ULong}[name])
+}
+
+func (c *checker) setBytes(at syntax.At, args []*tree.Expr, copies bool) *tree.Expr {
+	if !copies {
+		args[1] = c.convertAs(passing, args[1], types.Basic(types.UChar))
+	}
+	args[2] = c.convertAs(passing, args[2], sizeType)
+	switch to := args[0].Type; {
+	case slices.ContainsFunc(args, isBad):
+		return bad
+	case to.Kind != types.Pointer || to.Elem.Space == types.Constant:
+		return c.reject(at, "the destination must be a pointer to writable memory, not '%v'", to.Type)
+	case copies && args[1].Type.Kind != types.Pointer:
+		return c.reject(at, "the source must be a pointer, not '%v'", args[1].Type.Type)
+	}
+	e := c.node(tree.SetBytes, at, types.PointerTo(args[0].Type.Elem.Part(voidType.Plain())), nil, nil)
+	e.More = args
+	return e
 }
 
 func (c *checker) specialFloat(at syntax.At, double bool, value float64) *tree.Expr {

@@ -31,7 +31,11 @@ func (p *Parser) declaration(attributes []Attribute, external bool) Stmt {
 		d.Declarators = append(d.Declarators, p.namedDeclarator())
 		last := &d.Declarators[len(d.Declarators)-1]
 		p.declare(last.Name, classOf(&d.Specifiers, last))
-		if params, ok := last.Params(); ok && p.at(token.LBrace) && len(d.Declarators) == 1 {
+		params, isFunction := last.Params()
+		if external && isIdentifierList(params) {
+			p.oldStyleParameters(params)
+		}
+		if isFunction && p.at(token.LBrace) && len(d.Declarators) == 1 {
 			if !external {
 				p.fail("function definition is not allowed here")
 			}
@@ -54,6 +58,27 @@ func (p *Parser) declaration(attributes []Attribute, external bool) Stmt {
 		p.skipStatement(start)
 	}
 	return d
+}
+
+func isIdentifierList(params []*Type) bool {
+	return len(params) > 0 && params[0].Specifiers.Words == 0 && params[0].Specifiers.Base == nil
+}
+
+// oldStyleParameters gives their types to the parameters of "f(a, b) int a, b; { ... }".
+func (p *Parser) oldStyleParameters(params []*Type) {
+	for startsSpecifiers(p.name) {
+		var s Specifiers
+		p.specifiers(&s)
+		for more := true; more; more = p.accept(token.Comma) {
+			d := p.namedDeclarator()
+			i := slices.IndexFunc(params, func(t *Type) bool { return t.Declarator.Name == d.Name })
+			if i < 0 {
+				p.fail("parameter named '%s' is missing", d.Name.Text)
+			}
+			params[i] = &Type{s, d}
+		}
+		p.semicolon("at end of declaration")
+	}
 }
 
 func (p *Parser) functionBody(params []*Type) *Block {

@@ -1,6 +1,10 @@
 package syntax
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"clinker/translate/token"
+)
 
 // Name is an identifier or a keyword. A parser makes one for each spelling.
 type Name struct {
@@ -178,12 +182,15 @@ type shadowed struct {
 	class Class
 }
 
-func (p *Parser) intern(text string) *Name {
+// intern returns the Name of the identifier at an index.
+func (p *Parser) intern(index int) *Name {
+	text := p.tokens[index].Text
 	if name := p.names[text]; name != nil {
 		return name
 	}
 	name := &Name{Text: text, ID: int32(len(p.names)), keyword: keywords[text]}
-	if !p.config.Version2 && text == "pipe" {
+	// Plain typeof is not reserved, so its first use decides what it is.
+	if text == "pipe" && !p.config.Version2 || text == "typeof" && p.tokens[index+1].Kind != token.LParen {
 		name.keyword = notKeyword
 	}
 	if name.keyword == notKeyword {

@@ -72,7 +72,7 @@ func (p *Parser) step() {
 	}
 	p.tok, p.name = &p.tokens[p.index], nil
 	if p.tok.Kind == token.Identifier {
-		p.name = p.intern(p.tok.Text)
+		p.name = p.intern(p.index)
 	}
 }
 
@@ -98,7 +98,7 @@ func (p *Parser) peek(n int) (token.Kind, *Name) {
 		case n > 1:
 			n--
 		case t.Kind == token.Identifier:
-			return t.Kind, p.intern(t.Text)
+			return t.Kind, p.intern(i)
 		default:
 			return t.Kind, nil
 		}

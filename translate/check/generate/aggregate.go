@@ -102,3 +102,33 @@ func (g *generator) clear(p place, size int64) {
 		g.b.Clear(p.pointer, uint64(size), p.align)
 	}
 }
+
+// setBytes is memcpy if its source is a pointer, and else memset.
+func (g *generator) setBytes(args []*tree.Expr) *ir.Value {
+	var to, from place
+	var fill *ir.Value
+	to.pointer, to.align = g.pointer(args[0])
+	if args[1].Type.Kind == types.Pointer {
+		from.pointer, from.align = g.pointer(args[1])
+	} else {
+		fill = g.scalar(args[1])
+	}
+	switch size := g.scalar(args[2]); {
+	case size.Is(0):
+	case size.IsConst() && size.Imm <= maxSplitPointerBytes && fill == nil:
+		g.b.Copy(to.pointer, from.pointer, size.Imm, min(to.align, from.align), 0)
+	case size.IsConst() && size.Imm <= maxSplitPointerBytes && fill.Is(0):
+		g.clear(to, size.Int())
+	default:
+		g.b.Loop(lanes{g.b.Const(ir.I64, 0)}, nil, ir.UnrollAuto, func(loop *ir.Value) {
+			i, value := loop.Params[0], lanes{fill}
+			g.b.When(g.b.Do(ir.OpEq, i, size), func() { g.b.Exit(loop) })
+			if fill == nil {
+				value = g.b.Load(g.advance(from.pointer, i, 1), ir.I8, 1, 1, 0)
+			}
+			g.b.Store(g.advance(to.pointer, i, 1), value, 1, 0)
+			g.b.Continue(loop, g.b.DoInt(ir.OpAdd, i, 1))
+		})
+	}
+	return to.pointer
+}

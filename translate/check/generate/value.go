@@ -66,8 +66,7 @@ func (g *generator) compute(e *tree.Expr) lanes {
 	case tree.Unary, tree.Binary, tree.Logical:
 		return g.operator(e)
 	case tree.Distance:
-		bytes := g.b.Do(ir.OpSub, g.b.Bitcast(g.scalar(e.X), ir.I64), g.b.Bitcast(g.scalar(e.Y), ir.I64))
-		return lanes{g.b.DoInt(ir.OpDivS, bytes, int64(e.Bits))}
+		return lanes{g.b.DoInt(ir.OpDivS, g.distance(g.scalar(e.X), g.scalar(e.Y)), int64(e.Bits))}
 	case tree.Choose:
 		arm := func(x *tree.Expr) func() lanes { return func() lanes { return g.value(x) } }
 		return g.choose(g.scalar(e.X), e.Type.Type, arm(e.Y), arm(e.Else()))
@@ -85,6 +84,8 @@ func (g *generator) compute(e *tree.Expr) lanes {
 		return g.call(e, nil)
 	case tree.Printf:
 		return lanes{g.printf(e)}
+	case tree.SetBytes:
+		return lanes{g.setBytes(e.List())}
 	case tree.Statements:
 		if g.statement(e.Block()); e.X == nil {
 			return nil
@@ -92,6 +93,15 @@ func (g *generator) compute(e *tree.Expr) lanes {
 		return g.value(e.X)
 	}
 	return g.load(g.place(e), e.Type.Type)
+}
+
+func (g *generator) distance(to, from *ir.Value) *ir.Value {
+	if a, ok := constantOf(to); ok {
+		if b, ok := constantOf(from); ok && a.Base == b.Base {
+			return g.b.Const(ir.I64, a.Bits-b.Bits)
+		}
+	}
+	return g.b.Do(ir.OpSub, g.b.Bitcast(to, ir.I64), g.b.Bitcast(from, ir.I64))
 }
 
 func eachLane(n int, lane func(i int) *ir.Value) lanes {

@@ -42,6 +42,7 @@ const (
 	Old        // the value of X, the target of an Update
 	Call       // the Call
 	Printf     // the List
+	SetBytes   // the List holds the arguments of memcpy, or of memset
 	Statements // the Block, then X if there is one
 )
 
@@ -79,7 +80,7 @@ func (e *Expr) Has(flag Flags) bool { return e.Flags&flag != 0 }
 // Variable returns what a Var or Literal names.
 func (e *Expr) Variable() *Variable { return e.More.(*Variable) }
 
-// List returns the operands of a Construct or Printf.
+// List returns the operands of a Construct, Printf or SetBytes.
 func (e *Expr) List() []*Expr { return e.More.([]*Expr) }
 
 // Else returns the third operand of a Choose or Select.

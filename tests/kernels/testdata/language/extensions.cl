@@ -67,6 +67,12 @@ kernel void builtins(global int *failed_line, int one, global int *scratch)
     EXPECT(__builtin_clz(one) == 31 && __builtin_ctzl(256L * one) == 8 && __builtin_popcount(-one) == 32);
     EXPECT(__builtin_bswap32(0x01020304 * one) == 0x04030201 && __builtin_rotateright32(one, 1) == 0x80000000u);
     EXPECT(__builtin_expect(one, 0) && __builtin_fabsf(-one) == 1 && !__builtin_constant_p(scratch[0]) && __builtin_constant_p(2 + 2));
+    int words[4] = {one, 2, 3, 4};
+    __builtin_memset(scratch, 0x11 * one, 11 * one);
+    __builtin_memcpy(scratch, words, 4);
+    __builtin_memset(words + 3, 0, 4);
+    __builtin_memcpy(words, (global char *)scratch + 9, 5 * one);
+    EXPECT(scratch[0] == 1 && scratch[2] == 0x111111 && words[0] == 0x1111 && words[1] == 0 && words[2] == 3 && !words[3]);
     int4 v = (int4)(one, 2, 3, 4);
     EXPECT(all(__builtin_shufflevector(v, -v, 7, 0) == (int2)(-4, 1)) && __builtin_convertvector(v, float4).w == 4);
     *failed_line = 0;
