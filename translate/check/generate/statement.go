@@ -1,8 +1,6 @@
 package generate
 
 import (
-	"slices"
-
 	"clinker/translate/check/tree"
 	"clinker/translate/ir"
 )
@@ -100,57 +98,4 @@ func (g *generator) loop(s *tree.Loop) {
 			g.discard(s.Step)
 		}
 	})
-}
-
-// switchStatement builds a switch directly if each of its arms is entered only at its top, and else as a graph.
-func (g *generator) switchStatement(s *tree.Switch) {
-	arms := map[*tree.Label][]tree.Stmt{}
-	rest := s.Body.List
-	for len(rest) > 0 {
-		label, isLabel := rest[0].(*tree.Label)
-		code := rest[1:]
-		if next := slices.IndexFunc(code, tree.IsEntered); next >= 0 {
-			code = code[:next]
-		}
-		rest = rest[1+len(code):]
-		if !isLabel || len(rest) > 0 && runsOn(&tree.Block{List: code}) {
-			g.unstructured(s)
-			return
-		}
-		arms[label] = code
-	}
-	selector := g.scalar(s.X)
-	g.allocate(s.Body.Variables...)
-	values, labels := groupCases(s)
-	g.b.Switch(selector, values, nil, func(construct *ir.Value, i int) {
-		g.exitsTo(&s.Break, construct)
-		g.statements(arms[labels[i]])
-	})
-}
-
-// groupCases lists the values that lead to each label of a switch. The last label, which has no list, is the default.
-func groupCases(s *tree.Switch) (values [][]uint64, labels []*tree.Label) {
-	for _, c := range s.Cases {
-		if c.Label == s.Default {
-			continue
-		}
-		if len(labels) == 0 || labels[len(labels)-1] != c.Label {
-			values, labels = append(values, nil), append(labels, c.Label)
-		}
-		values[len(values)-1] = append(values[len(values)-1], c.Value)
-	}
-	return values, append(labels, s.Default)
-}
-
-// runsOn reports whether control may reach the end of s.
-func runsOn(s tree.Stmt) bool {
-	switch s := s.(type) {
-	case *tree.Jump, *tree.Return:
-		return false
-	case *tree.Block:
-		return s.Entered || !slices.ContainsFunc(s.List, func(s tree.Stmt) bool { return !runsOn(s) })
-	case *tree.If:
-		return runsOn(s.Then) || runsOn(s.Else)
-	}
-	return true
 }
