@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"maps"
 	"slices"
 
 	"clinker/translate/ir"
@@ -17,15 +18,28 @@ type route struct {
 	to *ir.Value
 }
 
+// passage is a route's number, and the registers that carry its live operands.
+type passage struct {
+	number    int64
+	registers map[*ir.Value]int
+}
+
+// hops is what hops out of one construct.
+type hops struct {
+	routes    []route
+	registers []int
+}
+
 type router struct {
 	*opt.Rewriter
 	uses *opt.Uses
-	// through lists the routes that hop out of each construct. An If that is left early has an entry too.
-	through map[*ir.Value][]route
-	// first holds the register of each route's first operand, which also serves as its number.
-	first     map[route]int
+	// through has an entry for each construct that is hopped out of, and each If that is left early.
+	through   map[*ir.Value]*hops
+	passages  map[route]passage
 	breakable map[*ir.Value]bool
-	zeros     []ir.Type
+	// Only one route is taken at a time, so all share the registers of each type.
+	types  []ir.Type
+	byType map[ir.Type][]int
 }
 
 // routeRegister holds the number of the route being taken, or zero.
@@ -35,8 +49,8 @@ const routeRegister = 0
 func (k *Kernel) routeJumps(uses *opt.Uses) *ir.Func {
 	for {
 		r := &router{
-			uses: uses, zeros: []ir.Type{ir.I32},
-			through: map[*ir.Value][]route{}, first: map[route]int{}, breakable: map[*ir.Value]bool{},
+			uses: uses, types: []ir.Type{ir.I32}, byType: map[ir.Type][]int{},
+			through: map[*ir.Value]*hops{}, passages: map[route]passage{}, breakable: map[*ir.Value]bool{},
 		}
 		uses.Walk(r.plan)
 		if len(r.through) == 0 {
@@ -44,7 +58,7 @@ func (k *Kernel) routeJumps(uses *opt.Uses) *ir.Func {
 		}
 		uses = opt.Analyze(opt.Rewrite(uses, func(rewriter *opt.Rewriter) {
 			r.Rewriter = rewriter
-			r.Registers, r.Carried, r.Hook = r.Zeros(r.zeros), r.carried, r.rewrite
+			r.Registers, r.Carried, r.Hook = r.Zeros(r.types), r.carried, r.rewrite
 		}))
 	}
 }
@@ -53,21 +67,47 @@ func (r *router) plan(v *ir.Value) {
 	if v.Op.IsConstruct() && v != r.uses.Func.Body {
 		r.breakable[v] = v.Op == ir.OpLoop || v.Op == ir.OpSwitch || r.uses.LeftEarly(v)
 		if v.Op == ir.OpIf && r.breakable[v] {
-			r.through[v] = nil
+			r.through[v] = &hops{}
 		}
 	}
 	if v.Op != ir.OpExit && v.Op != ir.OpContinue {
 		return
 	}
 	way := route{v.Op, v.Owner}
-	for hop := r.obstacle(v, v.Owner); hop != nil && !slices.Contains(r.through[hop], way); hop = r.obstacle(hop, v.Owner) {
-		r.through[hop] = append(r.through[hop], way)
-		if r.first[way] == 0 {
-			r.first[way] = len(r.zeros)
-			// The spare register gives a route with no operands a number of its own.
-			r.zeros = append(append(r.zeros, ir.TypesOf(v.Receivers())...), ir.I32)
+	for hop := r.obstacle(v, v.Owner); hop != nil; hop = r.obstacle(hop, v.Owner) {
+		h := r.through[hop]
+		if h == nil {
+			h = &hops{}
+			r.through[hop] = h
+		}
+		if slices.Contains(h.routes, way) {
+			return
+		}
+		h.routes = append(h.routes, way)
+		h.registers = slices.AppendSeq(append(h.registers, routeRegister), maps.Values(r.passageOf(v).registers))
+		slices.Sort(h.registers)
+		h.registers = slices.Compact(h.registers)
+	}
+}
+
+func (r *router) passageOf(jump *ir.Value) passage {
+	way := route{jump.Op, jump.Owner}
+	if p, ok := r.passages[way]; ok {
+		return p
+	}
+	p := passage{int64(len(r.passages) + 1), map[*ir.Value]int{}}
+	taken := map[ir.Type]int{}
+	for _, receiver := range jump.Receivers() {
+		if t := receiver.Type; r.uses.Live(receiver) {
+			if taken[t] == len(r.byType[t]) {
+				r.byType[t], r.types = append(r.byType[t], len(r.types)), append(r.types, t)
+			}
+			p.registers[receiver] = r.byType[t][taken[t]]
+			taken[t]++
 		}
 	}
+	r.passages[way] = p
+	return p
 }
 
 // obstacle returns the construct that a jump from an instruction must leave first, or nil.
@@ -88,66 +128,84 @@ func (r *router) obstacle(from, to *ir.Value) *ir.Value {
 }
 
 func (r *router) carried(construct *ir.Value) []int {
-	var registers []int
-	for i, way := range r.through[construct] {
-		if i == 0 {
-			registers = append(registers, routeRegister)
-		}
-		for _, receiver := range r.receivers(way) {
-			registers = append(registers, r.first[way]+int(receiver.Imm))
-		}
+	if h := r.through[construct]; h != nil {
+		return h.registers
 	}
-	return registers
+	return nil
 }
 
-func (r *router) receivers(way route) []*ir.Value {
-	all := (&ir.Value{Op: way.op, Owner: way.to}).Receivers()
-	return slices.DeleteFunc(slices.Clone(all), func(v *ir.Value) bool { return !r.uses.Live(v) })
-}
-
+// rewrite keeps the registers zero everywhere but in a hop.
 func (r *router) rewrite(old *ir.Value) bool {
-	if old.Op == ir.OpExit || old.Op == ir.OpContinue {
-		r.take(route{old.Op, old.Owner}, old, func(receiver *ir.Value) *ir.Value { return r.Get(old.Args[receiver.Imm]) })
-		return true
-	}
-	ways, ok := r.through[old]
-	if !ok {
+	switch {
+	case r.through[old] != nil:
+		r.KeepAsTarget(old)
+		r.forward(old)
+	case old.Op != ir.OpExit && old.Op != ir.OpContinue || r.obstacle(old, old.Owner) == nil:
 		return false
-	}
-	r.KeepAsTarget(old)
-	held := map[int]*ir.Value{}
-	for _, register := range r.carried(old) {
-		held[register] = r.Registers[register]
-		r.clear(register)
-	}
-	for i, way := range ways {
-		onward := func() {
-			r.take(way, old, func(receiver *ir.Value) *ir.Value { return held[r.first[way]+int(receiver.Imm)] })
+	default:
+		p := r.passageOf(old)
+		r.Registers[routeRegister] = r.Int(ir.I32, p.number)
+		for _, receiver := range old.Receivers() {
+			if register, ok := p.registers[receiver]; ok {
+				r.Registers[register] = r.Get(old.Args[receiver.Imm])
+			}
 		}
-		if old.Exits == 0 && i == len(ways)-1 {
-			onward()
-		} else {
-			r.When(r.DoInt(ir.OpEq, held[routeRegister], int64(r.first[way])), onward)
-		}
+		hop := r.obstacle(old, old.Owner)
+		r.hopOutOf(hop)
+		r.clear(hop)
 	}
 	return true
 }
 
-// take makes a route's next hop from an old instruction. Registers are zero everywhere but in a hop.
-func (r *router) take(way route, from *ir.Value, operand func(receiver *ir.Value) *ir.Value) {
-	hop := r.obstacle(from, way.to)
-	if hop == nil {
-		r.Jump(way.op, way.to, func(receiver *ir.Value) []*ir.Value { return []*ir.Value{operand(receiver)} })
-		return
+// forward takes each route that has hopped out of a construct one step further.
+func (r *router) forward(left *ir.Value) {
+	type step struct {
+		numbers []int64
+		take    func()
 	}
-	r.Registers[routeRegister] = r.Int(ir.I32, int64(r.first[way]))
-	for _, receiver := range r.receivers(way) {
-		r.Registers[r.first[way]+int(receiver.Imm)] = operand(receiver)
+	var steps []*step
+	onward := map[*ir.Value]*step{}
+	for _, way := range r.through[left].routes {
+		p, hop := r.passages[way], r.obstacle(left, way.to)
+		switch {
+		case hop == nil:
+			steps = slices.Insert(steps, 0, &step{[]int64{p.number}, func() {
+				held := slices.Clone(r.Registers)
+				r.clear(left) // the target may be hopped out of too, and must not see this route
+				r.Jump(way.op, way.to, func(receiver *ir.Value) []*ir.Value { return held[p.registers[receiver]:][:1] })
+				copy(r.Registers, held)
+			}})
+		case onward[hop] == nil:
+			onward[hop] = &step{[]int64{p.number}, func() { r.hopOutOf(hop) }}
+			steps = append(steps, onward[hop])
+		default:
+			onward[hop].numbers = append(onward[hop].numbers, p.number)
+		}
 	}
-	r.Jump(ir.OpExit, hop, func(result *ir.Value) []*ir.Value { return r.Zeros([]ir.Type{result.Type}) })
-	for _, register := range r.carried(hop) {
-		r.clear(register)
+	number := r.Registers[routeRegister]
+	for i, s := range steps {
+		switch {
+		case i < len(steps)-1:
+			taken := r.Bool(false)
+			for _, n := range s.numbers {
+				taken = r.Do(ir.OpOr, taken, r.DoInt(ir.OpEq, number, n))
+			}
+			r.When(taken, s.take)
+		case left.Exits > 0:
+			r.When(r.DoInt(ir.OpNe, number, 0), s.take)
+		default:
+			s.take()
+		}
 	}
+	r.clear(left)
 }
 
-func (r *router) clear(register int) { r.Registers[register] = r.Const(r.zeros[register], 0) }
+func (r *router) hopOutOf(construct *ir.Value) {
+	r.Jump(ir.OpExit, construct, func(result *ir.Value) []*ir.Value { return r.Zeros([]ir.Type{result.Type}) })
+}
+
+func (r *router) clear(construct *ir.Value) {
+	for _, register := range r.carried(construct) {
+		r.Registers[register] = r.Const(r.types[register], 0)
+	}
+}
