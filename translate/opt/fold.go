@@ -101,6 +101,10 @@ func (f *folder) simplify(v *ir.Value) *ir.Value {
 		return f.choice(v.Args[0], v.Args[1], v.Args[2])
 	case op == ir.OpOffset:
 		return f.offset(v.Args[0], v.Args[1])
+	case op == ir.OpFMul && isOne(v.Args[1]):
+		return v.Args[0]
+	case op == ir.OpFMad && isOne(v.Args[1]):
+		return f.EmitWith(ir.OpFAdd, v.Type, v.Flags, v.Args[0], v.Args[2])
 	case op == ir.OpFNeg && v.Args[0].Op == ir.OpFNeg:
 		return v.Args[0].Args[0]
 	}
@@ -128,6 +132,8 @@ func (f *folder) choice(cond, yes, no *ir.Value) *ir.Value {
 	}
 	return nil
 }
+
+func isOne(v *ir.Value) bool { return v.Is(ir.FloatBits(v.Type, 1)) }
 
 func isNot(v *ir.Value) bool { return v.Op == ir.OpXor && v.Type == ir.Bool && v.Args[1].Is(1) }
 

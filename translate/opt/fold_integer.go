@@ -112,6 +112,8 @@ func (f *folder) logic(v, x, y *ir.Value) *ir.Value {
 		return f.Const(v.Type, 0)
 	case x == y, y.Is(0) && v.Op != ir.OpAnd:
 		return x
+	case x.Op == y.Op && isTruthValue(x) && isTruthValue(y):
+		return f.Emit(x.Op, v.Type, f.Do(v.Op, x.Args[0], y.Args[0]))
 	case !y.IsConst():
 		return nil
 	case withConstant(x, v.Op):
@@ -234,6 +236,10 @@ func isTwoValued(v *ir.Value) bool {
 	if v.Op == ir.OpSelect {
 		return v.Args[1].IsConst() && v.Args[2].IsConst()
 	}
+	return isTruthValue(v)
+}
+
+func isTruthValue(v *ir.Value) bool {
 	return (v.Op == ir.OpZExt || v.Op == ir.OpSExt) && v.Args[0].Type == ir.Bool
 }
 
