@@ -111,11 +111,12 @@ func (p *preprocessor) definedOperator(t token.Token) token.Token {
 	} else {
 		operand = []token.Token{p.nextRaw()}
 	}
-	if ok && (len(operand) != 1 || operand[0].Kind != token.Identifier) {
-		p.diags.Errorf(t.Pos, "operator 'defined' requires an identifier")
-	}
 	t.Kind, t.Text = token.Number, "0"
-	if len(operand) == 1 && p.lookup(operand[0].Text) != nil {
+	switch {
+	case !ok:
+	case len(operand) != 1 || operand[0].Kind != token.Identifier:
+		p.diags.Errorf(t.Pos, "operator 'defined' requires an identifier")
+	case p.lookup(operand[0].Text) != nil:
 		t.Text = "1"
 	}
 	return t
