@@ -98,7 +98,7 @@ func (p *preprocessor) parenthesized(operator token.Token, next func() token.Tok
 			return nil, false
 		}
 		operand = append(operand, t)
-		p.checkSize(operand, t.Pos)
+		p.checkSize(len(operand), t.Pos)
 	}
 }
 

@@ -147,7 +147,7 @@ func (p *preprocessor) collect(tokens []token.Token, args []argument, m *macro) 
 			}
 		}
 		tokens = append(tokens, t)
-		p.checkSize(tokens, t.Pos)
+		p.checkSize(len(tokens), t.Pos)
 	}
 	return tokens, args
 }
@@ -182,7 +182,7 @@ func (p *preprocessor) expandAll(tokens []token.Token) []token.Token {
 	p.expansions = append(p.expansions, expansion{rest: tokens})
 	for t := p.next(); t.Kind != token.EOF; t = p.next() {
 		result = append(result, t)
-		p.checkSize(result, t.Pos)
+		p.checkSize(len(result), t.Pos)
 	}
 	p.expansions = p.expansions[:depth]
 	p.nesting--

@@ -2,6 +2,7 @@
 package preprocess
 
 import (
+	"slices"
 	"strings"
 
 	"clinker/translate/options"
@@ -18,6 +19,8 @@ const (
 	maxTokens       = 8 << 20  // in the result, and in any one expansion
 	maxWork         = 48 << 20 // tokens and bytes that expansion makes, in all
 )
+
+const chunkTokens = 8 << 10
 
 // Unnamed is the name of source text that is in no file.
 const Unnamed = "<source>"
@@ -37,7 +40,9 @@ type Input struct {
 type preprocessor struct {
 	Input
 	diags *source.Diagnostics
-	out   []token.Token
+	// The result is gathered in chunks, since growing one slice would cost more than all the rest.
+	chunks [][]token.Token
+	out    []token.Token
 
 	file  *openFile
 	once  map[string]bool // the files that hold #pragma once
@@ -63,7 +68,7 @@ type preprocessor struct {
 func Run(in Input, diags *source.Diagnostics) []token.Token {
 	const bytesPerToken = 3
 	p := &preprocessor{Input: in, diags: diags, macros: make(map[string]*macro, 32)}
-	p.out = make([]token.Token, 0, min(len(in.Text)/bytesPerToken+16, maxTokens))
+	p.out = make([]token.Token, 0, min(len(in.Text)/bytesPerToken+16, chunkTokens))
 	p.Headers = cleanNames(in.Headers)
 	p.defineForBuild()
 	p.enter(header{path: in.Name, text: in.Text}, 0)
@@ -71,7 +76,7 @@ func Run(in Input, diags *source.Diagnostics) []token.Token {
 		t := p.next()
 		switch {
 		case t.Kind == token.EOF:
-			return append(p.out, t)
+			return slices.Concat(append(p.chunks, p.out, []token.Token{t})...)
 		case t.Kind == token.Identifier && t.Text == "_Pragma":
 			p.pragmaOperator(t)
 		default:
@@ -82,8 +87,11 @@ func Run(in Input, diags *source.Diagnostics) []token.Token {
 
 func (p *preprocessor) emit(t token.Token) {
 	if t.Kind != token.Stray {
+		if len(p.out) == chunkTokens {
+			p.chunks, p.out = append(p.chunks, p.out), make([]token.Token, 0, chunkTokens)
+		}
 		p.out = append(p.out, t)
-		p.checkSize(p.out, t.Pos)
+		p.checkSize(len(p.chunks)*chunkTokens+len(p.out), t.Pos)
 		return
 	}
 	if quote := strings.TrimPrefix(t.Text, "L")[0]; quote == '"' || quote == '\'' {
@@ -101,8 +109,8 @@ func (p *preprocessor) fatalf(pos source.Pos, format string, args ...any) {
 	p.ended = true
 }
 
-func (p *preprocessor) checkSize(tokens []token.Token, pos source.Pos) {
-	if len(tokens) > maxTokens {
+func (p *preprocessor) checkSize(tokens int, pos source.Pos) {
+	if tokens > maxTokens {
 		p.fatalf(pos, "the program is too large: it expands to over %d tokens", maxTokens)
 	}
 }

@@ -32,7 +32,7 @@ func (p *preprocessor) substitute(out []token.Token, c *call, from, to int) []to
 			continue
 		}
 		out, i = p.appendOperand(out, c, i, pasting)
-		p.checkSize(out, c.pos)
+		p.checkSize(len(out), c.pos)
 		if len(out) == start {
 			continue
 		}
