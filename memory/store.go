@@ -22,6 +22,8 @@ type Store struct {
 
 	mu       sync.Mutex
 	replicas []replica
+
+	viewMu sync.Mutex
 	// host is the address of the host's view, and partner the span there that device 0 can copy to.
 	host    uintptr
 	partner Span
@@ -93,8 +95,8 @@ func (s *Store) Address(device int) uint64 { return s.replicas[device].span.Addr
 
 // HostView returns the address at which maps show the store, and allocates it on first need.
 func (s *Store) HostView() (host uintptr, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.viewMu.Lock()
+	defer s.viewMu.Unlock()
 	if s.host == 0 {
 		s.partner, err = s.heaps[0].Allocate(s.Size, vk.OnHost)
 		s.host = s.partner.Host()
@@ -104,8 +106,8 @@ func (s *Store) HostView() (host uintptr, err error) {
 
 // Pinned finds a box of host memory within the host view, if device 0 can copy to that directly.
 func (s *Store) Pinned(host Area, size Extent) (End, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.viewMu.Lock()
+	defer s.viewMu.Unlock()
 	span := s.partner
 	if s.Shared {
 		span = s.replicas[0].span

@@ -1,0 +1,107 @@
+package api
+
+import (
+	"math"
+	"unsafe"
+
+	"clinker/icd/cl"
+	"clinker/icd/object"
+	"clinker/sync/queue"
+	"clinker/translate"
+	"clinker/translate/target"
+)
+
+type ndRange struct {
+	queue                 queueRef
+	kernel                kernelRef
+	dims                  uint64
+	offset, global, local *uint64
+	waits
+}
+
+func enqueueNDRangeKernel(a *ndRange) error { return a.launch(cl.COMMAND_NDRANGE_KERNEL) }
+
+func enqueueTask(a *struct {
+	queue  queueRef
+	kernel kernelRef
+	waits
+}) error {
+	one := uint64(1)
+	return (&ndRange{a.queue, a.kernel, 1, nil, &one, &one, a.waits}).launch(cl.COMMAND_TASK)
+}
+
+func (a *ndRange) launch(command uint32) error {
+	q, err := a.queue.get()
+	if err != nil {
+		return err
+	}
+	k, err := a.kernel.get()
+	if err != nil {
+		return err
+	}
+	if k.Program.Context != q.Context {
+		return errContext("the kernel")
+	}
+	code := k.On(q.Device)
+	if code == nil {
+		return cl.INVALID_PROGRAM_EXECUTABLE.Because("kernel %s has not been built for the queue's device", k.Name)
+	}
+	var r object.Range
+	if err := a.readSizes(&r); err != nil {
+		return err
+	}
+	if err := a.readLocalSize(&r, code, &q.Device.Target); err != nil {
+		return err
+	}
+	return a.enqueue(q, command, 0, func(o queue.Options) error { return q.Launch(k, &r, o) })
+}
+
+// readSizes takes no global size for an empty one, as OpenCL 2.1 and later do.
+func (a *ndRange) readSizes(r *object.Range) error {
+	if a.dims < 1 || a.dims > 3 {
+		return cl.INVALID_WORK_DIMENSION.Because("work_dim is %d, and must be 1, 2 or 3", a.dims)
+	}
+	r.Dims, r.Global = int(a.dims), [3]uint64{0, 1, 1}
+	if a.global != nil {
+		copy(r.Global[:], unsafe.Slice(a.global, a.dims))
+	}
+	if a.offset != nil {
+		copy(r.Offset[:], unsafe.Slice(a.offset, a.dims))
+	}
+	for i, offset := range r.Offset {
+		if offset > math.MaxUint64-r.Global[i] {
+			return cl.INVALID_GLOBAL_OFFSET.Because("in dimension %d, the offset and the size add up to more than a size_t holds", i)
+		}
+	}
+	return nil
+}
+
+func (a *ndRange) readLocalSize(r *object.Range, code *translate.Kernel, t *target.Target) error {
+	required := widened(code.RequiredLocalSize)
+	local := required
+	switch {
+	case a.local != nil:
+		local = [3]uint64{1, 1, 1}
+		copy(local[:], unsafe.Slice(a.local, a.dims))
+	case required[0] == 0:
+		return nil
+	}
+	if required[0] != 0 && local != required {
+		return cl.INVALID_WORK_GROUP_SIZE.Because("the local size %v is not the kernel's reqd_work_group_size %v", local, required)
+	}
+	empty := r.Global[0] == 0 || r.Global[1] == 0 || r.Global[2] == 0
+	for i, size := range local {
+		switch {
+		case size > uint64(t.MaxLocalSize[i]):
+			return cl.INVALID_WORK_ITEM_SIZE.Because("the local size is %d in dimension %d, and the device allows %d", size, i, t.MaxLocalSize[i])
+		case empty:
+		case size == 0 || code.UniformGroups && r.Global[i]%size != 0:
+			return cl.INVALID_WORK_GROUP_SIZE.Because("in dimension %d, the local size %d does not divide the global size %d", i, size, r.Global[i])
+		}
+		r.Local[i] = uint32(size)
+	}
+	if items := local[0] * local[1] * local[2]; items > uint64(t.MaxInvocations) {
+		return cl.INVALID_WORK_GROUP_SIZE.Because("a work-group has %d work-items, and the device allows %d", items, t.MaxInvocations)
+	}
+	return nil
+}

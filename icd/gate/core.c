@@ -1,0 +1,125 @@
+// Loading the core, and crossing into it.
+#include "internal.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+_Atomic enum state state;
+
+static int32_t (*core_call)(uint32_t entry, struct clinker_call *call);
+static char core_path[PATH_MAX + 32];
+static sigset_t asynchronous;
+static _Thread_local const sigset_t *thread_mask;
+
+// Go computes with whatever rounding and flushing the thread has set.
+#if defined(__x86_64__)
+enum { DEFAULT_FLOAT_MODE = 0x1f80 };
+#define get_float_mode __builtin_ia32_stmxcsr
+#define set_float_mode __builtin_ia32_ldmxcsr
+#elif defined(__aarch64__)
+enum { DEFAULT_FLOAT_MODE = 0 };
+static uint64_t get_float_mode(void) {
+  uint64_t mode;
+  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+#else
+#error "The gate supports x86-64 and AArch64."
+#endif
+
+// The path is found at once, since the host may later leave the folder that it is relative to.
+__attribute__((constructor)) static void prepare(void) {
+  Dl_info self;
+  if (dladdr(&core_call, &self) && realpath(self.dli_fname, core_path)) strcpy(strrchr(core_path, '/'), "/libclinker-core.so");
+  static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
+  sigfillset(&asynchronous);
+  for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++) sigdelset(&asynchronous, synchronous[i]);
+}
+
+static bool valid_memory_limit(const char *limit) {
+  if (!limit || !*limit || !strcmp(limit, "off")) return true;
+  static const char *const units[] = {"", "B", "KiB", "MiB", "GiB", "TiB"};
+  size_t digits = strspn(limit, "0123456789");
+  for (int i = 0; digits && i < 6; i++) {
+    if (!strcmp(limit + digits, units[i])) return strtoull(limit, NULL, 10) <= (uint64_t)INT64_MAX >> (i < 2 ? 0 : 10 * (i - 1));
+  }
+  return false;
+}
+
+// Go's runtime aborts the process where it cannot start.
+static const char *obstacle(void) {
+  if (!valid_memory_limit(getenv("GOMEMLIMIT"))) return "GOMEMLIMIT is malformed";
+  size_t needed = (size_t)9 << 28;
+  void *room = mmap(NULL, needed, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED) return "the driver needs 2.25 GiB of address space, and ulimit -v leaves less";
+  munmap(room, needed);
+  return NULL;
+}
+
+static void on_fork(void) { state = FORKED; }
+
+static const char *open_core(void) {
+  struct sigaction urgent, broken_pipe;
+  sigaction(SIGURG, NULL, &urgent);
+  sigaction(SIGPIPE, NULL, &broken_pipe);
+  pthread_atfork(NULL, NULL, on_fork);
+  void *core = dlopen(core_path, RTLD_NOW | RTLD_LOCAL);
+  sigaction(SIGURG, &urgent, NULL);
+  sigaction(SIGPIPE, &broken_pipe, NULL);
+  if (!core) return dlerror();
+  int32_t (*start)(struct clinker_gate *) = dlsym(core, "clinker_start");
+  core_call = dlsym(core, "clinker_call");
+  return start && core_call && start(&gate) == CL_SUCCESS ? NULL : "the core does not match the gate";
+}
+
+// This runs with signals blocked, which the core's threads inherit.
+static void load(void) {
+  const char *reason = obstacle() ?: open_core(), *log = getenv("CLINKER_LOG");
+  if (reason && log && *log && strcmp(log, "0")) fprintf(stderr, "clinker: no devices: %s\n", reason);
+  state = reason ? REFUSED : READY;
+}
+
+static cl_int refusal(enum entry entry, const struct clinker_call *call) {
+  if (entry == ENTRY_clGetDeviceIDs && call->words[4]) *(cl_uint *)call->words[4] = 0;
+  return entry == ENTRY_clGetDeviceIDs || entry == ENTRY_clCreateContextFromType ? CL_DEVICE_NOT_FOUND : CL_OUT_OF_RESOURCES;
+}
+
+// A host's signal handler must not run on a goroutine's small stack.
+static cl_int cross(enum entry entry, struct clinker_call *call, enum state expected) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  sigset_t mask;
+  pthread_sigmask(SIG_BLOCK, &asynchronous, &mask);
+  uint64_t float_mode = get_float_mode();
+  set_float_mode(DEFAULT_FLOAT_MODE);
+  thread_mask = &mask;
+  if (state == UNLOADED) pthread_once(&once, load);
+  cl_int status = state == expected ? core_call(entry, call) : refusal(entry, call);
+  thread_mask = NULL;
+  set_float_mode(float_mode);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  return status;
+}
+
+cl_int call_core(enum entry entry, struct clinker_call *call) {
+  if (thread_mask) return CL_OUT_OF_RESOURCES;  // A signal handler has interrupted a wait in the core.
+  cl_int status = cross(entry, call, READY);
+  run_posted_here();
+  return status;
+}
+
+// The Vulkan driver's destructors must not run while it works. A signal handler that calls exit from
+// within one of the core's waits cannot enter the core again, and does without.
+static void on_process_exit(void) {
+  if (atomic_compare_exchange_strong(&state, &(enum state){READY}, EXITING) && !thread_mask) cross(ENTRY_exit, &(struct clinker_call){0}, EXITING);
+}
+
+static void arm_exit(void) { atexit(on_process_exit); }
+static const sigset_t *host_mask(void) { return thread_mask; }
+
+struct clinker_gate gate = {.post = post, .host_mask = host_mask, .arm_exit = arm_exit};

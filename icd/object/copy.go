@@ -1,0 +1,71 @@
+package object
+
+import (
+	"errors"
+
+	"clinker/memory"
+	"clinker/sync/queue"
+)
+
+// copyJob copies on the device.
+type copyJob struct {
+	base
+	copy memory.Copy
+}
+
+func (l *lane) newCopy(from, to memory.End, size memory.Extent) *copyJob {
+	return &copyJob{base{lane: l}, memory.Copy{From: from, To: to, Size: size}}
+}
+
+// planCopy counts a byte as four work-items, which also bounds the staging memory of a batch.
+func planCopy(p *queue.Plan, c *memory.Copy) {
+	p.Kind, p.Cost = queue.Transfer, 4*c.Size.Bytes()
+	touch(p, c.From, c.Size, false)
+	touch(p, c.To, c.Size, true)
+}
+
+func (j *copyJob) Plan(p *queue.Plan) { planCopy(p, &j.copy) }
+
+func (j *copyJob) Record(r queue.Recording) error { return j.copy.Record(j.lane.heap, commands(r)) }
+
+func (j *copyJob) Release() {
+	j.copy.Release()
+	j.base.Release()
+}
+
+// Copy enqueues a copy between memory objects.
+func (q *Queue) Copy(from, to Box, size memory.Extent, o queue.Options) error {
+	j := &copyJob{base: base{lane: q.lane}}
+	err := errors.Join(j.use(from.memory, false), j.use(to.memory, true))
+	if err == nil {
+		j.copy = memory.Copy{From: from.end(q.lane), To: to.end(q.lane), Size: size}
+	}
+	return submit(q.commands, j, o, err)
+}
+
+type fillJob struct {
+	base
+	fill memory.Fill
+}
+
+func (j *fillJob) Plan(p *queue.Plan) {
+	p.Kind, p.Cost = queue.Transfer, j.fill.Size.Bytes()
+	touch(p, j.fill.To, j.fill.Size, true)
+}
+
+func (j *fillJob) Record(r queue.Recording) error { return j.fill.Record(j.lane.heap, commands(r)) }
+
+func (j *fillJob) Release() {
+	j.fill.Release()
+	j.base.Release()
+}
+
+// Fill enqueues a fill. It keeps the pattern.
+func (q *Queue) Fill(to Box, size memory.Extent, pattern []byte, o queue.Options) error {
+	j := &fillJob{base: base{lane: q.lane}}
+	err := j.use(to.memory, true)
+	if err == nil {
+		j.fill = memory.Fill{To: to.end(q.lane), Size: size, Pattern: pattern}
+	}
+	return submit(q.commands, j, o, err)
+}

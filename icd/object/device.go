@@ -1,0 +1,119 @@
+// Package object holds OpenCL's objects, and turns their commands into work for the scheduler.
+// Its callers have checked their arguments.
+package object
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"clinker/icd/cl"
+	"clinker/icd/guest"
+	"clinker/icd/handle"
+	"clinker/memory"
+	"clinker/sync/queue"
+	"clinker/vk"
+)
+
+// Device is a usable Vulkan device. It lasts as long as the process.
+type Device struct {
+	handle.Header
+	*vk.PhysicalDevice
+
+	mu      sync.Mutex
+	current *backend
+}
+
+// backend is an open Vulkan device, which all contexts share until it is lost.
+type backend struct {
+	device   *vk.Device
+	heap     *memory.Heap
+	timeline *queue.Device
+	samplers samplerSet
+	// Vulkan drivers register destructors as late as their first compilation, which may be at the first dispatch.
+	compiled, ran sync.Once
+}
+
+var scheduler = sync.OnceValue(func() *queue.Scheduler { return queue.NewScheduler(guest.Host{}) })
+
+// Devices lists the usable devices, GPUs first.
+var Devices = sync.OnceValue(func() (devices []*Device) {
+	mask, err := vk.ParseMask(guest.Getenv("CLINKER_MASK"))
+	if err != nil {
+		guest.Warn("no devices: CLINKER_MASK: " + err.Error())
+		return nil
+	}
+	found, err := vk.PhysicalDevices(mask)
+	if err != nil {
+		guest.Log("no devices: " + err.Error())
+	}
+	for _, p := range found {
+		if p.Unusable != "" {
+			guest.Log("leaving out " + p.Name + ": " + p.Unusable)
+			continue
+		}
+		devices = append(devices, newDevice(p))
+	}
+	return devices
+})
+
+func newDevice(p *vk.PhysicalDevice) *Device {
+	d := &Device{PhysicalDevice: p}
+	d.Header.Open(d, handle.Other, 0)
+	return d
+}
+
+// Destroy is never called: a device keeps its first reference.
+func (d *Device) Destroy(bool) {}
+
+type timeline struct{ *vk.Device }
+
+func (t timeline) NewRecording() (queue.Recording, error) { return t.NewCommands() }
+
+func (d *Device) backend() (*backend, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.current != nil && d.current.timeline.Err() == nil {
+		return d.current, nil
+	}
+	device, err := d.PhysicalDevice.Open()
+	if err != nil {
+		return nil, cl.DEVICE_NOT_AVAILABLE.Because("cannot open %s: %v", d.Name, err)
+	}
+	traits := queue.Traits{CPU: d.Target.CPU, TickNanoseconds: d.TickNanoseconds, TickBits: d.TickBits}
+	d.current = &backend{device: device, heap: &memory.Heap{Device: device}, timeline: scheduler().NewDevice(timeline{device}, traits)}
+	guest.ArmExit()
+	return d.current, nil
+}
+
+var (
+	// compiling is read-locked by each thread that is in the Vulkan driver's compiler.
+	compiling sync.RWMutex
+	exiting   atomic.Bool
+)
+
+// Exit waits until the Vulkan driver is at rest, and gives it no more work.
+func Exit() {
+	compiling.Lock()
+	exiting.Store(true)
+	compiling.Unlock()
+	scheduler().Close()
+}
+
+// CodeOf gives the OpenCL code of any failure.
+func CodeOf(err error) cl.Code {
+	if known, ok := errors.AsType[*cl.Error](err); ok {
+		return known.Code
+	}
+	switch {
+	case err == nil:
+		return cl.SUCCESS
+	case errors.Is(err, queue.ErrDependency):
+		return cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+	case errors.Is(err, vk.ErrHostMemory):
+		return cl.OUT_OF_HOST_MEMORY
+	case errors.Is(err, vk.ErrDeviceMemory):
+		return cl.MEM_OBJECT_ALLOCATION_FAILURE
+	}
+	return cl.OUT_OF_RESOURCES
+}

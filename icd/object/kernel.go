@@ -1,0 +1,148 @@
+package object
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"clinker/icd/cl"
+	"clinker/icd/handle"
+	"clinker/translate"
+	"clinker/translate/ir"
+)
+
+// Kernel is an entry point of a program, with the values of its arguments.
+type Kernel struct {
+	handle.Header
+	*ir.Kernel
+	Program *Program
+	// Arguments is shared with the gate, which sets most of them.
+	Arguments []handle.Argument
+
+	// compiled has an element for each device of the context: nil where the program has no executable.
+	compiled []*compiledKernel
+	values   []byte
+	pins     runtime.Pinner
+
+	// mu guards what a launch needs while it is enqueued, which is kept so that it allocates nothing.
+	mu       sync.Mutex
+	launch   translate.Launch
+	plan     translate.Plan
+	memories []*Memory
+}
+
+var argumentKinds = map[ir.ParamKind]handle.ArgumentKind{
+	ir.ValueParam:     handle.ValueArgument,
+	ir.AggregateParam: handle.ValueArgument,
+	ir.GlobalParam:    handle.BufferArgument,
+	ir.ConstantParam:  handle.BufferArgument,
+	ir.LocalParam:     handle.LocalArgument,
+}
+
+// NewKernel makes a kernel object, with no arguments set.
+func (p *Program) NewKernel(name string) (*Kernel, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	k := &Kernel{Program: p, compiled: make([]*compiledKernel, len(p.builds))}
+	missing := false
+	for i := range p.builds {
+		b := &p.builds[i]
+		if !b.executable() || p.building {
+			continue
+		}
+		code := b.Code.Kernel(name)
+		if code == nil {
+			missing = true
+			continue
+		}
+		if k.Kernel == nil {
+			k.Kernel = code.Kernel
+		} else if !slices.EqualFunc(k.Params, code.Params, func(a, b ir.Param) bool { return a.Kind == b.Kind && a.Size == b.Size }) {
+			return nil, cl.INVALID_KERNEL_DEFINITION.Because("the parameters of %s differ between devices", name)
+		}
+		if b.kernels[name] == nil {
+			b.kernels[name] = newCompiledKernel(code)
+		}
+		k.compiled[i] = b.kernels[name]
+	}
+	switch {
+	case missing && k.Kernel != nil:
+		return nil, cl.INVALID_KERNEL_DEFINITION.Because("only some devices have a kernel named %q", name)
+	case missing:
+		return nil, cl.INVALID_KERNEL_NAME.Because("the program has no kernel named %q", name)
+	case k.Kernel == nil:
+		return nil, errNoExecutable
+	}
+	k.Open(k, handle.Kernel, p.Context.Handle())
+	k.publishArguments()
+	p.kernels++
+	p.Hold()
+	return k, nil
+}
+
+func (k *Kernel) publishArguments() {
+	n := len(k.Params)
+	k.Arguments, k.launch.Args, k.memories = make([]handle.Argument, n), make([]translate.Arg, n), make([]*Memory, n)
+	var total uint64
+	for i, param := range k.Params {
+		if k.Arguments[i].Kind = argumentKinds[param.Kind]; k.Arguments[i].Kind == handle.ValueArgument {
+			k.Arguments[i].Size = param.Size
+			total += param.Size
+		}
+	}
+	k.values = make([]byte, total)
+	k.pins.Pin(unsafe.SliceData(k.values))
+	k.pins.Pin(unsafe.SliceData(k.Arguments))
+	rest := k.values
+	for i := range k.Arguments {
+		if a := &k.Arguments[i]; a.Kind == handle.ValueArgument {
+			k.launch.Args[i].Bytes, a.Word, rest = rest[:a.Size], uintptr(unsafe.Pointer(unsafe.SliceData(rest))), rest[a.Size:]
+		}
+	}
+	k.Publish(k.Arguments)
+}
+
+// Clone makes a kernel object with the same arguments.
+func (k *Kernel) Clone() (*Kernel, error) {
+	clone, err := k.Program.NewKernel(k.Name)
+	if err != nil {
+		return nil, err
+	}
+	copy(clone.values, k.values)
+	for i, a := range k.Arguments {
+		if clone.Arguments[i].Set = a.Set; a.Kind != handle.ValueArgument {
+			clone.Arguments[i].Word = a.Word
+		}
+	}
+	return clone, nil
+}
+
+// Destroy lets go of the program.
+func (k *Kernel) Destroy(released bool) {
+	k.pins.Unpin()
+	p := k.Program
+	p.mu.Lock()
+	p.kernels--
+	p.mu.Unlock()
+	p.Drop(released)
+}
+
+// On returns the kernel's code for a device, or nil.
+func (k *Kernel) On(d *Device) *translate.Kernel {
+	if i := k.Program.Context.Index(d); i >= 0 && k.compiled[i] != nil {
+		return k.compiled[i].Kernel
+	}
+	return nil
+}
+
+// LocalBytes is the local memory that a launch with the present arguments needs.
+func (k *Kernel) LocalBytes(code *translate.Kernel) uint64 {
+	args := make([]translate.Arg, len(k.Arguments))
+	for i, a := range k.Arguments {
+		if a.Kind == handle.LocalArgument {
+			args[i].Size = uint64(a.Word)
+		}
+	}
+	return code.LocalBytesWith(args)
+}

@@ -1,0 +1,185 @@
+package object
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"clinker/icd/cl"
+	"clinker/icd/guest"
+	"clinker/memory"
+	"clinker/sync/hazard"
+	"clinker/sync/queue"
+	"clinker/vk"
+)
+
+// launchJob is a prepared launch. It holds its context, to report to.
+type launchJob struct {
+	base
+	name string
+	cost uint64
+	// touched lists the uses that some shader really makes.
+	touched     []use
+	parts       []launchPart
+	dispatches  []dispatch
+	constants   []byte
+	spilled     []memory.Span
+	descriptors []vk.Descriptor
+	shadows     []memory.Copy
+
+	clashes    []clash
+	reconciled bool
+}
+
+type launchPart struct {
+	variant         *variant
+	set             vk.DescriptorSet
+	printed, status memory.Span
+}
+
+type dispatch struct {
+	part   int
+	groups [3]uint32
+	// start and end bound the push constants.
+	start, end int
+}
+
+var launchJobs = sync.Pool{New: func() any { return new(launchJob) }}
+
+func (j *launchJob) Plan(p *queue.Plan) {
+	if len(j.dispatches) == 0 {
+		return
+	}
+	if !j.reconciled && j.findClashes() {
+		p.Kind, p.Cost = queue.OnHost, slowCost
+		return
+	}
+	p.Kind, p.Cost = queue.Dispatch, j.cost
+	for _, u := range j.touched {
+		m := u.memory
+		touch(p, m.At(memory.Extent{}).end(j.lane), m.extent(), u.write)
+		if m.Image != nil && m.Image.shadow != nil {
+			p.Kind = queue.Transfer
+			touch(p, m.Image.shadow.End(j.lane.index, memory.Place{}), m.extent(), true)
+		}
+	}
+	for i := range j.parts {
+		v := j.parts[i].variant
+		p.HostVisible = p.HostVisible || v.Prints || v.ChecksLoops
+		if v.DataBytes > 0 {
+			end, size := v.dataBox()
+			touch(p, end, size, false)
+		}
+		if v.Untraced {
+			p.Device, p.HostVisible = append(p.Device, hazard.Everything), true
+		}
+	}
+}
+
+// findClashes reports whether the kernel uses mapped memory that the device does not share.
+func (j *launchJob) findClashes() bool {
+	j.clashes = j.clashes[:0]
+	for _, u := range j.touched {
+		j.clashes = u.appendClashes(j.clashes)
+	}
+	if len(j.clashes) == 0 {
+		return false
+	}
+	c := j.lane.context
+	c.warnOfMapped.Do(func() {
+		c.Report("kernel "+j.name+" uses memory that is still mapped, which OpenCL leaves undefined: unmap it first", true)
+	})
+	j.clashes = slices.DeleteFunc(j.clashes, func(c clash) bool { return c.box.memory.contents.Shared })
+	return len(j.clashes) > 0
+}
+
+func (j *launchJob) Run() error {
+	j.reconciled = true
+	return j.lane.reconcile(j, j.clashes)
+}
+
+func (j *launchJob) Record(r queue.Recording) error {
+	if len(j.dispatches) == 0 {
+		return nil
+	}
+	c := commands(r)
+	if err := j.copyShadows(c, false); err != nil {
+		return err
+	}
+	for _, d := range j.dispatches {
+		p := &j.parts[d.part]
+		c.Dispatch(p.variant.pipeline, p.set, j.constants[d.start:d.end], d.groups)
+	}
+	return j.copyShadows(c, true)
+}
+
+// copyShadows brings the 2D images that lie in buffers to the kernel, or what it wrote back.
+func (j *launchJob) copyShadows(c *vk.Commands, back bool) error {
+	for _, u := range j.touched {
+		m := u.memory
+		if m.Image == nil || m.Image.shadow == nil || back && !u.write {
+			continue
+		}
+		step := memory.Copy{From: m.At(memory.Extent{}).end(j.lane), To: m.Image.shadow.End(j.lane.index, memory.Place{}), Size: m.extent()}
+		if back {
+			step.From, step.To = step.To, step.From
+			c.Barrier()
+		}
+		err := step.Record(j.lane.heap, c)
+		if j.shadows = append(j.shadows, step); err != nil {
+			return err
+		}
+		if !back {
+			c.Barrier()
+		}
+	}
+	return nil
+}
+
+func (j *launchJob) Finish() (err error) {
+	j.lane.ran.Do(guest.ArmExit)
+	for i := range j.parts {
+		p := &j.parts[i]
+		v := p.variant
+		if v.Prints {
+			var data uint64
+			if v.DataBytes > 0 {
+				data = v.data.Address()
+			}
+			guest.Print(v.Printed(p.printed.Bytes(), data))
+		}
+		if v.ChecksLoops && err == nil && binary.NativeEndian.Uint32(p.status.Bytes()) != 0 {
+			err = cl.OUT_OF_RESOURCES.Because("kernel %s has no valid result: this release of lavapipe ends loops after 65,535 turns; use Mesa 25.0 or later", j.name)
+			j.lane.context.Report(err.Error(), true)
+		}
+	}
+	return err
+}
+
+func (j *launchJob) Release() {
+	for i := range j.parts {
+		p := &j.parts[i]
+		p.printed.Free()
+		p.status.Free()
+		if p.set != 0 {
+			p.variant.pipeline.ReturnSet(p.set)
+		}
+		p.variant.drop()
+	}
+	for i := range j.spilled {
+		j.spilled[i].Free()
+	}
+	for i := range j.shadows {
+		j.shadows[i].Release()
+	}
+	j.base.Release()
+	j.lane.context.Drop(false)
+	clear(j.touched)
+	clear(j.parts)
+	*j = launchJob{
+		base:    base{uses: j.uses},
+		touched: j.touched[:0], parts: j.parts[:0], dispatches: j.dispatches[:0],
+		constants: j.constants[:0], spilled: j.spilled[:0], descriptors: j.descriptors,
+	}
+	launchJobs.Put(j)
+}
