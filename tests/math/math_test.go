@@ -124,7 +124,7 @@ func (f format) error(fn function, a arguments, got float64) float64 {
 		if original := *argument; f.isDenormal(original) {
 			for _, sign := range []float64{1, -1} {
 				*argument = math.Copysign(0, sign)
-				if got == 0 && fn.want(a).high == 0 {
+				if math.Abs(got) < f.smallestNormal() && fn.want(a).high == 0 {
 					return 0
 				}
 				ulps = min(ulps, f.error(fn, a, got))
