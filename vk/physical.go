@@ -127,6 +127,7 @@ func (p *PhysicalDevice) describe(mask Mask) {
 func (p *PhysicalDevice) readLimits(l *C.VkPhysicalDeviceLimits) {
 	t := &p.Target
 	t.CPU = p.Kind == CPU
+	t.Images = true
 	t.PushConstantBytes = min(uint32(l.maxPushConstantsSize), 256)
 	t.LocalMemoryBytes = uint32(l.maxComputeSharedMemorySize)
 	t.MaxInvocations = uint32(l.maxComputeWorkGroupInvocations)
