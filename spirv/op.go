@@ -24,6 +24,7 @@ const (
 	OpTypeStruct             Op = 30
 	OpTypePointer            Op = 32
 	OpTypeFunction           Op = 33
+	OpTypeForwardPointer     Op = 39
 	OpConstantTrue           Op = 41
 	OpConstantFalse          Op = 42
 	OpConstant               Op = 43

@@ -67,11 +67,11 @@ func (e *emitter) pointer(access *ir.Value, scalar ir.Type, t spirv.ID) spirv.ID
 		convert = spirv.OpBitcast
 	}
 	address := e.pack(place.Args)
-	block := e.do(convert, e.pointerTo(class, e.cellFor(access, t)), address)
+	block := e.do(convert, e.cellPointer(access, t), address)
 	return e.do(spirv.OpAccessChain, e.pointerTo(class, t), block, e.word(0))
 }
 
-func (e *emitter) cellFor(access *ir.Value, t spirv.ID) spirv.ID {
+func (e *emitter) cellPointer(access *ir.Value, t spirv.ID) spirv.ID {
 	c := cell{member: t}
 	switch {
 	case access.Has(ir.Invariant):
@@ -79,13 +79,19 @@ func (e *emitter) cellFor(access *ir.Value, t spirv.ID) spirv.ID {
 	case !e.k.Target.MemoryModel && e.isShared(access):
 		c.decoration = spirv.DecorationCoherent
 	}
-	if e.cells[c] == 0 {
-		e.cells[c] = e.declareBlock(t)
-		if c.decoration != 0 {
-			e.DecorateMember(e.cells[c], 0, c.decoration)
-		}
+	if pointer := e.cells[c]; pointer != 0 {
+		return pointer
 	}
-	return e.cells[c]
+	// Only a pointer that is declared ahead may be cast to a narrow cell on a device with no narrow arithmetic.
+	pointer := e.NewID()
+	e.Globals.Add(spirv.OpTypeForwardPointer, pointer, spirv.StoragePhysicalStorageBuffer)
+	block := e.declareBlock(t)
+	e.Globals.Add(spirv.OpTypePointer, pointer, spirv.StoragePhysicalStorageBuffer, block)
+	if c.decoration != 0 {
+		e.DecorateMember(block, 0, c.decoration)
+	}
+	e.cells[c] = pointer
+	return pointer
 }
 
 func (e *emitter) element(place *ir.Value) spirv.ID {
