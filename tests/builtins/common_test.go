@@ -74,6 +74,7 @@ func TestInterpolationAndGeometry(t *testing.T) {
 			approximation{"normalize(p)", []float64{3. / 13, -4. / 13, 12. / 13, 0}},
 			approximation{"normalize(p.xy * q.z)", []float64{0.6, -0.8}},
 			approximation{"normalize(p.xy * q.w)", []float64{0.6, -0.8}},
+			approximation{"normalize(q.zy).y", []float64{2 / huge}},
 			approximation{"normalize(p.ww)", []float64{0, 0}},
 			approximation{"normalize((T4)(p.x, p.y * q.z * q.z, q.zw))", []float64{0, -1, 0, 0}},
 		)

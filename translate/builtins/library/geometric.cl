@@ -33,18 +33,23 @@ T impl_length(V p) {
 
 T impl_distance(V p, V q) { return impl_length(__denormal_sub(p, q)); }
 
+static V normalize_out_of_range(V p, bool small) {
+    V scaled = times(p, small ? GROW : SHRINK);
+    T squares = dot(scaled, scaled);
+    // A large vector shrinks last, or its small lanes would underflow on the way.
+    T unit = small ? 1 : SHRINK;
+    if (small) p = scaled;
+    if (squares == INFINITY) {
+        p = isinf(p) ? copysign((V)1, p) : p * (T)0;
+        squares = dot(p, p);
+        unit = 1;
+    }
+    return times(times(p, rsqrt(squares == 0 ? 1 : squares)), unit);
+}
+
 V impl_normalize(V p) {
     T squares = dot(p, p);
-    if (!in_range(squares)) {
-        V scaled = times(p, squares < TINY ? GROW : SHRINK);
-        squares = dot(scaled, scaled);
-        if (squares == INFINITY) {
-            scaled = isinf(p) ? copysign((V)1, p) : p * (T)0;
-            squares = dot(scaled, scaled);
-        }
-        if (squares == 0) squares = 1;
-        else p = scaled;
-    }
+    if (!in_range(squares)) return normalize_out_of_range(p, squares < TINY);
     return times(p, rsqrt(squares));
 }
 
