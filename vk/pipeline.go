@@ -54,7 +54,7 @@ func (d *Device) createLayout(sets ...C.VkDescriptorSetLayout) (layout C.VkPipel
 	return layout, err
 }
 
-// NewPipeline compiles a module. The cache may be nil.
+// NewPipeline compiles a module, unless the cache has it.
 func (d *Device) NewPipeline(code []uint32, bindings []DescriptorKind, cache *PipelineCache) (*Pipeline, error) {
 	p := &Pipeline{device: d, layout: d.plainLayout, bindings: bindings}
 	err := p.createLayouts()
@@ -107,12 +107,8 @@ func (p *Pipeline) compile(code []uint32, cache *PipelineCache) error {
 		return err
 	}
 	defer C.DestroyShaderModule(table, module)
-	var cached C.VkPipelineCache
-	if cache != nil {
-		cached = cache.handle
-	}
 	var handle C.VkPipeline
-	err = check(C.CreateComputePipelines(table, cached, &C.VkComputePipelineCreateInfo{
+	err = check(C.CreateComputePipelines(table, cache.handle, &C.VkComputePipelineCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
 		stage: C.VkPipelineShaderStageCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, stage: C.VK_SHADER_STAGE_COMPUTE_BIT, module: module, pName: entryPoint,

@@ -169,11 +169,15 @@ func getKernelArgInfo(a *struct {
 	parameter
 	question
 }) error {
-	_, p, err := a.resolve()
+	k, p, err := a.resolve()
 	if err != nil {
 		return err
 	}
-	return a.answer(argumentInfo(p, a.name))
+	info := argumentInfo(p, a.name)
+	if info != nil && !k.HasArgumentInfo() {
+		return cl.KERNEL_ARG_INFO_NOT_AVAILABLE.Because("the program was built without -cl-kernel-arg-info")
+	}
+	return a.answer(info)
 }
 
 var addressQualifiers = map[ir.ParamKind]uint32{

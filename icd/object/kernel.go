@@ -3,6 +3,7 @@ package object
 import (
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -134,6 +135,14 @@ func (k *Kernel) On(d *Device) *translate.Kernel {
 		return k.compiled[i].Kernel
 	}
 	return nil
+}
+
+// HasArgumentInfo reports whether the parameters may be queried. Source must be built with an option for that.
+func (k *Kernel) HasArgumentInfo() bool {
+	p := k.Program
+	return !p.FromSource || slices.ContainsFunc(p.Devices, func(d *Device) bool {
+		return strings.Contains(p.BuildOn(d).Options, "-cl-kernel-arg-info")
+	})
 }
 
 // LocalBytes is the local memory that a launch with the present arguments needs.

@@ -37,8 +37,9 @@ type Build struct {
 	kernels map[string]*compiledKernel
 }
 
+// executable holds for a loaded binary even before its build, as programs expect.
 func (b *Build) executable() bool {
-	return b.Status == cl.BUILD_SUCCESS && b.Code.Kind() == translate.Executable
+	return b.Code != nil && b.Code.Kind() == translate.Executable
 }
 
 func (b *Build) dropVariants() {
@@ -67,7 +68,7 @@ func (p *Program) Load(d *Device, binary []byte) error {
 	if err != nil {
 		return cl.INVALID_BINARY.Because("%v", err)
 	}
-	p.builds[p.Context.Index(d)].Code = code
+	p.builds[p.Context.Index(d)] = Build{Status: cl.BUILD_NONE, Code: code, kernels: map[string]*compiledKernel{}}
 	return nil
 }
 

@@ -105,15 +105,6 @@ func (l *lane) bindingsOf(s *translate.Shader) (kinds []vk.DescriptorKind, err e
 	return kinds, nil
 }
 
-func (b *backend) newPipeline(code []uint32, bindings []vk.DescriptorKind) (*vk.Pipeline, error) {
-	compiling.RLock()
-	defer compiling.RUnlock()
-	if exiting.Load() {
-		return nil, queue.ErrClosed
-	}
-	return b.device.NewPipeline(code, bindings, nil)
-}
-
 // dataJob uploads a variant's constant data.
 type dataJob struct {
 	*copyJob
