@@ -41,6 +41,7 @@ var scalarForms = []form{
 	{"({T})(({W})$0 << $1)", "({T})(({W})$0 << ($1 & (8 * sizeof({W}) - 1)))"},
 	{"({T})($0 >> $1)", "({T})($0 >> ($1 & (8 * sizeof({W}) - 1)))"},
 	{"({T})(({W})$0 << 5)", ""}, {"({T})($0 >> ({B} - 1))", ""}, {"({T})($0 >> ({B} / 2))", ""},
+	{"({T})($0 & 3)", ""}, {"({T})(({W})$0 + 1)", ""}, {"({T})(({W})$0 - 5)", ""}, {"({T})(({W})$0 * 6)", ""},
 	{"({T})($0 ? $1 : $2)", ""}, {"({T})((void)$0, $1)", ""},
 	// Float arithmetic that is exact, and a conversion that must round to nearest.
 	{"({T})(int)((float)(short)$0 * (float)(char)$1 + (float)(char)$2)", ""},
@@ -102,6 +103,9 @@ func (g *generator) expression(t *typ, depth int) *node {
 func (g *generator) leaf(t *typ, depth int) *node {
 	if g.chance(5) {
 		return g.number(t)
+	}
+	if t.kind == scalar && g.chance(12) { // the compiler knows the ranges of ids
+		return same("((" + t.name + ")" + pick(g, "get_global_id(0)", "get_local_id(0)") + ")").of(t)
 	}
 	if t.kind == scalar {
 		return same("(("+t.name+")$0)", g.scalarPlace(depth, false).text).of(t)

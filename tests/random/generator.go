@@ -110,7 +110,9 @@ func (g *generator) define(f *function, statements int) *node {
 	for _, t := range f.params {
 		header += ", " + t.name + " " + g.declare(t, false)
 	}
-	body := some(g, 1, 4, func() *node { return g.declaration(1) })
+	// Plain scalars become registers, whose values must survive divergent loops and jumps.
+	body := some(g, 2, 5, func() *node { return g.declaration(g.scalarType(), 1) })
+	body = append(body, some(g, 1, 3, func() *node { return g.declaration(g.variableType(), 1) })...)
 	for g.budget > 0 {
 		body = append(body, g.statement(surroundings{turns: 1}).optional())
 	}

@@ -53,7 +53,7 @@ func (g *generator) statement(around surroundings) *node {
 	case choice == 2:
 		return same("*sum = mix64(*sum, $0);", g.anyScalar(3))
 	case choice == 3:
-		return g.declaration(2)
+		return g.declaration(g.variableType(), 2)
 	case choice < 6:
 		if call := g.call(around); call != nil {
 			return call
@@ -69,13 +69,11 @@ func (g *generator) statement(around surroundings) *node {
 	return same("$0;", g.assignScalar())
 }
 
-func (g *generator) declaration(depth int) *node {
-	t := g.valueType(128)
-	if g.chance(4) {
-		t = pick(g, slices.Concat(g.pointers, g.holders)...)
-	} else if g.chance(6) {
-		t = g.vectorType()
-	}
+func (g *generator) variableType() *typ {
+	return pick(g, g.valueType(128), g.valueType(128), g.vectorType(), pick(g, slices.Concat(g.pointers, g.holders)...))
+}
+
+func (g *generator) declaration(t *typ, depth int) *node {
 	value := g.initializer(t, depth)
 	return same(t.name+" "+g.declare(t, false)+" = $0;", value).optional()
 }
@@ -93,7 +91,7 @@ func (g *generator) assignScalar() *node {
 	case choice == 4:
 		return same(pick(g, "$0 ^= $1", "$0 |= $1", "$0 >>= $1 & 7", "$0 /= ($1 & 15) + 1", "$0 %= ($1 & 63) + 1"), p.text, g.anyScalar(2))
 	}
-	return same("$0 = $1", p.text, g.anyScalar(3))
+	return same("$0 = $1", p.text, g.anyScalar(g.IntN(4)))
 }
 
 // assignWhole assigns to a vector, a pointer, a struct or a union.
@@ -129,20 +127,23 @@ func (g *generator) jump(around surroundings) *node {
 func (g *generator) control(around surroundings) *node {
 	loop := around
 	loop.canBreak, loop.canContinue, loop.turns = true, true, around.turns+fuel
-	switch choice := g.IntN(12); {
+	switch choice := g.IntN(13); {
 	case choice < 2:
 		return same("if ($0) {\n$1\n}", g.condition(2), g.body(around))
 	case choice < 4:
 		return same("if ($0) {\n$1\n} else {\n$2\n}", g.condition(2), g.body(around), g.body(around))
 	case choice < 6 && 4*around.turns <= maxTurns:
 		return g.countedLoop(around)
-	case choice < 7:
+	case choice < 7 && 4*around.turns <= maxTurns:
+		loop.turns = 4 * around.turns
+		return same("{\nint left = $0 & 3;\ndo {\n$1\n} while (left-- > 0);\n}", g.leaf(intT, 0), g.body(loop))
+	case choice < 8:
 		text := pick(g, "while (fuel-- > 0 && $0) {\n$1\n}", "do {\n$1\n} while ($0 && fuel-- > 0);",
 			"for (;;) {\nif (fuel-- <= 0) break;\n$1\nif ($0) break;\n}")
 		return same(text, g.condition(1), g.body(loop))
-	case choice < 9:
-		return g.switchStatement(around)
 	case choice < 10:
+		return g.switchStatement(around)
+	case choice < 11:
 		return g.jumpIntoLoop(loop)
 	}
 	return g.labelled(around)
