@@ -3,6 +3,7 @@ package translate_test
 import (
 	"math/rand/v2"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -123,6 +124,20 @@ func TestAccessesAreTracedToArguments(t *testing.T) {
 			assert.Equal(t, want, shader.Access, body)
 		}
 	}
+}
+
+func TestNeighbouringAccessesAreCombinedWhereAligned(t *testing.T) {
+	k := kernelOf(t, target.Portable(), `kernel void k(global float *out, global const float *in) {
+		int i = get_global_id(0);
+		for (int j = 0; j < 4; j++) out[4 * i + j] = in[4 * i + (3 - j)];
+	}`)
+	l := launchOf(k, 64)
+	_, text := firstShader(t, k, l)
+	assert.Equal(t, 2, strings.Count(text, "Aligned 16"), text)
+	l.Args[0].Address += 4
+	l.Args[1].Address += 8
+	_, text = firstShader(t, k, l)
+	assert.NotContains(t, text, "Aligned 16")
 }
 
 func TestCountedLoopsKeepArraysInRegisters(t *testing.T) {

@@ -2,6 +2,7 @@
 package variants
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -65,6 +66,24 @@ func TestLargeLaunchesMatchSmallOnes(t *testing.T) {
 			require.NotZero(t, slices.Max(want))
 			require.True(t, slices.Equal(want, got))
 		})
+	}
+}
+
+func TestCombinedAccessesKeepTheirOrder(t *testing.T) {
+	s := harness.Open(t)
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 12 {
+		// Two pointers to one buffer, and the same statements run in Go.
+		memory := []int32{1, 2, 3, 4, 5, 6, 7, 8}
+		want, body := slices.Clone(memory), ""
+		for range 12 {
+			to, from := r.IntN(8), r.IntN(8)
+			body += fmt.Sprintf("%c[%d] = 3 * %c[%d] + 1;", "aaab"[r.IntN(4)], to, "aaab"[r.IntN(4)], from)
+			want[to] = 3*want[from] + 1
+		}
+		buffer := harness.Buffer(s, memory)
+		s.Run(s.Kernel("kernel void k(global int *a, global int *b) {"+body+"}"), cl.Global(1), buffer, buffer)
+		require.Equal(t, want, harness.Read[int32](s, buffer), body)
 	}
 }
 

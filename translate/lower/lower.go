@@ -79,6 +79,7 @@ var passes = [...]struct {
 }{
 	{"optimize", (*Kernel).optimize},           // the facts make loops countable and handles constant
 	{"merge", (*Kernel).mergeGroups},           // after optimize, which leaves few private variables, and before memory, which needs whole objects
+	{"combine", (*Kernel).combineAccesses},     // after merge, so that each group's accesses are combined alike
 	{"services", (*Kernel).lowerServices},      // before memory, since printf becomes stores
 	{"memory", (*Kernel).lowerMemory},          // before the integer passes, since addresses become integers
 	{"arithmetic", (*Kernel).expandArithmetic}, // may use any integer width

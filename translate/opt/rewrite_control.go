@@ -99,7 +99,7 @@ func (r *Rewriter) copyBranch(old *ir.Value) {
 			arm = len(old.Cases)
 		}
 		r.flatten(old, old.Regions[arm])
-	case old.Op == ir.OpIf && r.Hook == nil && r.cheapToSpeculate(old):
+	case old.Op == ir.OpIf && r.Hook == nil && r.speculationCost(old, 0) <= maxSpeculated:
 		r.speculate(old, selector)
 	default:
 		r.Branch(old, selector, old.Cases)
@@ -251,27 +251,29 @@ func (r *Rewriter) setRegisters(registers []int, values []*ir.Value) {
 	}
 }
 
-// maxSpeculated is about what a branch costs, in instructions.
-const maxSpeculated = 6
+// maxSpeculated is about what a branch costs, in instructions, with the sharing of values that it prevents.
+const maxSpeculated = 14
 
-func (r *Rewriter) cheapToSpeculate(branch *ir.Value) bool {
-	cost := 0
+// speculationCost counts the instructions on both sides of an old If, stopping once they are too many or cannot run unasked.
+func (r *Rewriter) speculationCost(branch *ir.Value, cost int) int {
 	for _, region := range branch.Regions {
 		for _, v := range region.Code {
 			switch {
-			case v.Op.IsTerminator():
-				if v.Op != ir.OpExit || v.Owner != branch {
-					return false
-				}
-			case !r.Live(v):
+			case cost > maxSpeculated:
+				return cost
+			case v.Op == ir.OpExit && v.Owner == branch, !v.Op.IsTerminator() && !r.Live(v):
+			case v.Op == ir.OpIf:
+				cost = r.speculationCost(v, cost+1)
 			case !v.Op.IsPure() || v.Op >= ir.OpDivS && v.Op <= ir.OpRemU || v.Op == ir.OpFDiv || v.Op >= ir.OpSqrt && v.Op <= ir.OpCos:
-				return false
+				return maxSpeculated + 1
+			case v.Type.IsFloat() || v.Op == ir.OpFToS || v.Op == ir.OpFToU:
+				cost += 2 // a branch round float arithmetic usually guards a rare case
 			default:
 				cost++
 			}
 		}
 	}
-	return cost <= maxSpeculated
+	return cost
 }
 
 // speculate runs both sides of an old If, and selects among their results.
