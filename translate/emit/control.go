@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"math"
+
 	"clinker/spirv"
 	"clinker/translate/ir"
 )
@@ -16,6 +18,7 @@ type junction struct {
 
 type edge struct {
 	from spirv.ID
+	// jump is nil for an edge that is never taken.
 	jump *ir.Value
 }
 
@@ -73,7 +76,11 @@ func (e *emitter) construct(v *ir.Value) {
 func (e *emitter) phi(id spirv.ID, receiver *ir.Value, edges []edge) {
 	operands := []uint32{e.typeOf(receiver.Type), id}
 	for _, in := range edges {
-		operands = append(operands, e.id(in.jump.Args[receiver.Imm]), in.from)
+		if in.jump == nil {
+			operands = append(operands, e.constant(receiver.Type, 0), in.from)
+		} else {
+			operands = append(operands, e.id(in.jump.Args[receiver.Imm]), in.from)
+		}
 	}
 	e.code.Add(spirv.OpPhi, operands...)
 }
@@ -121,8 +128,18 @@ func (e *emitter) loop(v *ir.Value, c *construct) {
 		}
 		e.ids[param.ID] = e.do(spirv.OpPhi, e.typeOf(param.Type), first, before, next[i], c.next.label)
 	}
+	var never spirv.ID
+	if e.k.Target.LosesLoopResults() && e.givesComputedResult(v) {
+		// A second way out, which the driver cannot rule out, makes it keep the results' phis.
+		never = e.do(spirv.OpIEqual, e.typeOf(ir.Bool), e.input(ir.WorkgroupID+2), e.word(math.MaxUint32))
+	}
 	e.code.Add(spirv.OpLoopMerge, c.merge.label, c.next.label, loopControl(v.Imm))
-	e.end(spirv.OpBranch, body)
+	if never != 0 {
+		c.merge.edges = append(c.merge.edges, edge{from: header})
+		e.end(spirv.OpBranchConditional, never, c.merge.label, body)
+	} else {
+		e.end(spirv.OpBranch, body)
+	}
 
 	e.open(body)
 	e.region(v.Regions[0].Code)
@@ -134,6 +151,18 @@ func (e *emitter) loop(v *ir.Value, c *construct) {
 		}
 	}
 	e.end(spirv.OpBranch, header)
+}
+
+// givesComputedResult reports whether a loop is left with a value other than a constant or one of its parameters.
+func (e *emitter) givesComputedResult(loop *ir.Value) bool {
+	for _, jump := range e.uses.Jumps(loop) {
+		for i, arg := range jump.Args {
+			if jump.Op == ir.OpExit && e.uses.Live(loop.Results[i]) && !arg.IsConst() && arg.Op != ir.OpParam {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func loopControl(unroll uint64) uint32 {

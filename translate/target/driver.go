@@ -51,3 +51,9 @@ func (t *Target) MathFacts() map[string]bool {
 		"ACCURATE_HARDWARE": t.Driver == NVIDIA,
 	}
 }
+
+// LosesLoopResults reports whether the driver forgets a value that is loaded in a loop and used after it,
+// in the invocations that leave before their neighbours, unless the loop's exits disagree on that value.
+func (t *Target) LosesLoopResults() bool {
+	return t.Driver == SwiftShader || t.Driver == Lavapipe && t.DriverVersion.Before(25, 0)
+}
