@@ -91,15 +91,17 @@ func (c *call) integerToInteger(x *ir.Value, to Kind, saturate bool) *ir.Value {
 func (c *call) floatToInteger(x *ir.Value, to Kind, mode rounding, saturate bool) *ir.Value {
 	from := max(c.kind, Float)
 	x = convertFloat(c.Builder, x, from.lane())
+	if saturate {
+		lowest, highest := to.limits()
+		return routine{"saturate", from, []string{
+			"R=" + to.String(), "R_LOWEST=" + strconv.FormatInt(lowest, 10) + ".0f", numberMacro("R_HIGHEST", highest) + "ul",
+			numberMacro("ROUNDING", mode),
+		}}.callForOne(c.Builder, to.lane(), x)
+	}
 	if function := [...]string{toNearestEven: "rint", towardPositive: "ceil", towardNegative: "floor"}[mode]; function != "" {
 		x = routine{name: function, kind: from}.callForOne(c.Builder, x.Type, x)
 	}
-	switch {
-	case saturate:
-		lowest, highest := to.limits()
-		macros := []string{"R=" + to.String(), "R_LOWEST=" + strconv.FormatInt(lowest, 10) + ".0f", numberMacro("R_HIGHEST", highest) + "ul"}
-		return routine{"saturate", from, macros}.callForOne(c.Builder, to.lane(), x)
-	case to.isSigned():
+	if to.isSigned() {
 		return c.Emit(ir.OpFToS, to.lane(), x)
 	}
 	return c.Emit(ir.OpFToU, to.lane(), x)

@@ -1,9 +1,11 @@
 package builtins
 
 import (
+	"math"
 	"slices"
 
 	"clinker/translate/ir"
+	"clinker/translate/target"
 )
 
 // comparisons give a Bool for two floats.
@@ -21,14 +23,14 @@ var comparisons = map[string]laneFunc{
 	"isordered":   func(c *call, x []*ir.Value) *ir.Value { return c.Not(unordered(c, x)) },
 }
 
-// classes give a Bool for one float. They test its bits, which neither relaxed math nor flushing can spoil.
+// classes give a Bool for one float.
 var classes = map[string]laneFunc{
 	"isnan":    isNaN,
-	"isinf":    func(c *call, x []*ir.Value) *ir.Value { return c.Do(ir.OpEq, c.magnitude(x[0]), c.infinity()) },
-	"isfinite": func(c *call, x []*ir.Value) *ir.Value { return c.Do(ir.OpLtU, c.magnitude(x[0]), c.infinity()) },
+	"isinf":    func(c *call, x []*ir.Value) *ir.Value { return c.magnitudeIs(x[0], ir.OpFEq, ir.OpEq, c.infinity()) },
+	"isfinite": isFinite,
 	"isnormal": func(c *call, x []*ir.Value) *ir.Value {
-		smallest := int64(1) << c.kind.fractionBits()
-		return c.DoInt(ir.OpLtU, c.DoInt(ir.OpSub, c.magnitude(x[0]), smallest), c.infinity().Int()-smallest)
+		tiny := c.magnitudeIs(x[0], ir.OpFLt, ir.OpLtU, 1<<c.kind.fractionBits())
+		return c.Do(ir.OpAnd, c.Not(tiny), isFinite(c, x))
 	},
 	"signbit": func(c *call, x []*ir.Value) *ir.Value { return c.topBit(c.bitsOf(x[0])) },
 }
@@ -72,21 +74,38 @@ func compare(op ir.Op, left, right int) laneFunc {
 	return func(c *call, x []*ir.Value) *ir.Value { return c.operate(op, x[left], x[right]) }
 }
 
-func isNaN(c *call, x []*ir.Value) *ir.Value { return c.Do(ir.OpLtU, c.infinity(), c.magnitude(x[0])) }
+func isNaN(c *call, x []*ir.Value) *ir.Value {
+	if c.comparesSpecials() {
+		return c.Do(ir.OpFNe, x[0], x[0])
+	}
+	return c.Not(c.magnitudeIs(x[0], ir.OpFLe, ir.OpLeU, c.infinity()))
+}
+
+func isFinite(c *call, x []*ir.Value) *ir.Value {
+	return c.magnitudeIs(x[0], ir.OpFLt, ir.OpLtU, c.infinity())
+}
 
 func unordered(c *call, x []*ir.Value) *ir.Value { return c.Do(ir.OpOr, isNaN(c, x), isNaN(c, x[1:])) }
 
 func (c *call) bitsOf(x *ir.Value) *ir.Value { return c.Bitcast(x, x.Type.Int()) }
 
-func (c *call) magnitude(x *ir.Value) *ir.Value {
-	return c.DoInt(ir.OpAnd, c.bitsOf(x), int64(x.Type.Mask()>>1))
+// comparesSpecials reports whether the Vulkan driver must respect NaNs and infinities in comparisons.
+func (c *call) comparesSpecials() bool {
+	t := c.env.Target
+	controls := [...]target.FloatControls{Half: t.Half, Float: t.Single, Double: t.Double}[c.kind]
+	return controls.KeepSpecials && !c.env.Relaxed && !c.env.Finite
+}
+
+// magnitudeIs compares |x| with the float that has the bits limit: as floats where that is safe, else as integers.
+func (c *call) magnitudeIs(x *ir.Value, asFloats, asIntegers ir.Op, limit uint64) *ir.Value {
+	if c.comparesSpecials() {
+		return c.Do(asFloats, c.Do(ir.OpFAbs, x), c.Const(x.Type, limit))
+	}
+	return c.DoInt(asIntegers, c.DoInt(ir.OpAnd, c.bitsOf(x), int64(x.Type.Mask()>>1)), int64(limit))
 }
 
 // infinity is the bits of the overload's float kind's infinity.
-func (c *call) infinity() *ir.Value {
-	t, fraction := c.kind.lane().Int(), c.kind.fractionBits()
-	return c.Const(t, t.Mask()>>1>>fraction<<fraction)
-}
+func (c *call) infinity() uint64 { return ir.FloatBits(c.kind.lane(), math.Inf(1)) }
 
 func (c *call) topBit(x *ir.Value) *ir.Value {
 	// A vector comparison has just spread this Bool over the lane.
@@ -98,7 +117,7 @@ func (c *call) topBit(x *ir.Value) *ir.Value {
 
 func topBits(combine ir.Op) emitter {
 	return func(c *call) []*ir.Value {
-		return one(c.Resize(c.topBit(c.reduce(combine, c.args[0])), ir.I32, false))
+		return one(c.Resize(c.reduce(combine, each(c.args[0], c.topBit)), ir.I32, false))
 	}
 }
 

@@ -1,11 +1,12 @@
 //! float double: clamp sign smoothstep
 
+#include "math/real.h"
+
 T impl_clamp(T x, T low, T high) { return fmin(fmax(x, low), high); }
 
 T impl_sign(T x) {
-    U sign = AS_U(x) & (U)1 << (BITS - 1);
-    T magnitude = AS_U(x) != sign;
-    return isnan(x) ? 0 : AS_T(AS_U(magnitude) | sign);
+    T magnitude = fabs(unflushed(x)) > 0 ? (T)1 : (T)0;
+    return isnan(x) ? 0 : with_sign(magnitude, x);
 }
 
 T impl_smoothstep(T low, T high, T x) {

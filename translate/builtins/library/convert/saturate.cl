@@ -1,9 +1,21 @@
 //! float double: saturate
 
-// Truncates x to the integer type R, whose range is from the float R_LOWEST to R_HIGHEST. NaN gives 0.
+#include "convert/rounding.h"
+#include "math/real.h"
+
+// Rounding comes last, since devices round and convert in one instruction.
+static R rounded(T x) {
+    return ROUNDING == RTE ? rint(x) : ROUNDING == RTP ? ceil(x) : ROUNDING == RTN ? floor(x) : x;
+}
+
+// Rounds x to the integer type R, whose range is from the float R_LOWEST to R_HIGHEST. NaN gives 0.
 R impl_saturate(T x) {
-    T beyond = (T)(R_HIGHEST / 2 + 1) * 2;
-    R truncated = max(x, (T)R_LOWEST);
-    if (R_LOWEST != 0 && isnan(x)) truncated = 0;
-    return x >= beyond ? (R)R_HIGHEST : truncated;
+    if (R_LOWEST != 0 && isnan(x)) x = 0;
+    x = fmax(x, (T)R_LOWEST);
+    if (R_HIGHEST >= IMPLICIT_BIT) {
+        R in_range = rounded(x);
+        return x >= (T)(R_HIGHEST / 2 + 1) * 2 ? (R)R_HIGHEST : in_range;
+    }
+    x = fmin(x, (T)R_HIGHEST);
+    return ROUNDING == RTE ? (R)AS_U(x + ROUNDER) : rounded(x);
 }
