@@ -138,4 +138,5 @@ const (
 	GLSLFindUMsb    GLSL = 75
 	GLSLNMin        GLSL = 79
 	GLSLNMax        GLSL = 80
+	GLSLNClamp      GLSL = 81
 )

@@ -50,6 +50,8 @@ func (e *emitter) compute(v *ir.Value) spirv.ID {
 		return e.do(spirv.OpISub, t, e.word(31), e.do(spirv.OpExtInst, t, e.glsl, uint32(spirv.GLSLFindUMsb), args[0]))
 	case v.Args[0].Type == ir.Bool:
 		return e.logical(v, t, args)
+	case isSaturation(v):
+		return e.do(spirv.OpExtInst, t, e.glsl, uint32(spirv.GLSLNClamp), e.id(v.Args[0].Args[0]), e.id(v.Args[0].Args[1]), args[1])
 	case v.Op == ir.OpBitcast && (v.Type == ir.F16 || v.Args[0].Type == ir.F16):
 		return e.halfBits(v, args[0])
 	}
@@ -68,6 +70,11 @@ func (e *emitter) compute(v *ir.Value) spirv.ID {
 		e.Decorations.Add(spirv.OpDecorate, id, uint32(spirv.DecorationNoContraction))
 	}
 	return id
+}
+
+// isSaturation reports whether v clamps to between zero and one, which GPUs do for free.
+func isSaturation(v *ir.Value) bool {
+	return v.Op == ir.OpFMin && v.Args[1].Is(ir.FloatBits(v.Type, 1)) && v.Args[0].Op == ir.OpFMax && v.Args[0].Args[1].Is(0)
 }
 
 func (e *emitter) logical(v *ir.Value, t spirv.ID, args []spirv.ID) spirv.ID {

@@ -57,6 +57,10 @@ func (a arithmetic) floatToWide(x *ir.Value) *ir.Value {
 // roundToOddFloat narrows a double so that rounding it once more, to a half, is right.
 func (a arithmetic) roundToOddFloat(x *ir.Value) *ir.Value {
 	const dropped = 1<<29 - 1
+	// Mesa makes a NaN of a half whose double overflows a float, so what overflows a half anyway is made small first.
+	const large = 1 << 17
+	x = a.Select(a.Do(ir.OpFLt, a.Float(ir.F64, large), x), a.Float(ir.F64, large), x)
+	x = a.Select(a.Do(ir.OpFLt, x, a.Float(ir.F64, -large)), a.Float(ir.F64, -large), x)
 	bits := a.Bitcast(x, ir.I64)
 	sticky := a.DoInt(ir.OpAdd, a.DoInt(ir.OpAnd, bits, dropped), dropped)
 	return a.Emit(ir.OpFConvert, ir.F32, a.Bitcast(a.DoInt(ir.OpAnd, a.Do(ir.OpOr, bits, sticky), ^dropped), ir.F64))

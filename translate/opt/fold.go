@@ -1,6 +1,10 @@
 package opt
 
-import "clinker/translate/ir"
+import (
+	"math"
+
+	"clinker/translate/ir"
+)
 
 // folder simplifies pure instructions as they are built, and shares those that are equal.
 type folder struct {
@@ -101,12 +105,27 @@ func (f *folder) simplify(v *ir.Value) *ir.Value {
 		return f.choice(v.Args[0], v.Args[1], v.Args[2])
 	case op == ir.OpOffset:
 		return f.offset(v.Args[0], v.Args[1])
-	case op == ir.OpFMul && isOne(v.Args[1]):
-		return v.Args[0]
-	case op == ir.OpFMad && isOne(v.Args[1]):
-		return f.EmitWith(ir.OpFAdd, v.Type, v.Flags, v.Args[0], v.Args[2])
-	case op == ir.OpFNeg && v.Args[0].Op == ir.OpFNeg:
-		return v.Args[0].Args[0]
+	case op >= ir.OpFAdd && op <= ir.OpFDiv:
+		return f.float(v, v.Args[0], v.Args[min(1, len(v.Args)-1)])
+	}
+	return nil
+}
+
+func (f *folder) float(v, x, y *ir.Value) *ir.Value {
+	one := y.Is(ir.FloatBits(v.Type, 1))
+	switch {
+	case v.Op == ir.OpFMul && one, v.Op == ir.OpFSub && y.Is(0):
+		return x
+	case v.Op == ir.OpFMad && one:
+		return f.EmitWith(ir.OpFAdd, v.Type, v.Flags, x, v.Args[2])
+	case v.Op == ir.OpFNeg && x.Op == ir.OpFNeg:
+		return x.Args[0]
+	case v.Op == ir.OpFDiv && y.IsConst():
+		// The reciprocal of a power of two is exact, and within these bounds no denormal at any width.
+		divisor := ir.FloatValue(v.Type, y.Imm)
+		if fraction, exponent := math.Frexp(divisor); math.Abs(fraction) == 0.5 && exponent > -14 && exponent < 15 {
+			return f.EmitWith(ir.OpFMul, v.Type, v.Flags, x, f.Float(v.Type, 1/divisor))
+		}
 	}
 	return nil
 }
@@ -132,8 +151,6 @@ func (f *folder) choice(cond, yes, no *ir.Value) *ir.Value {
 	}
 	return nil
 }
-
-func isOne(v *ir.Value) bool { return v.Is(ir.FloatBits(v.Type, 1)) }
 
 func isNot(v *ir.Value) bool { return v.Op == ir.OpXor && v.Type == ir.Bool && v.Args[1].Is(1) }
 

@@ -29,6 +29,9 @@ func (f *folder) conversion(v, x *ir.Value) *ir.Value {
 			return f.Bitcast(x.Args[0], v.Type)
 		}
 	case ir.OpSToF, ir.OpUToF:
+		if isTruthValue(x) && x.Op == ir.OpZExt {
+			return f.Select(x.Args[0], f.Float(v.Type, 1), f.Float(v.Type, 0))
+		}
 		if x.Type == ir.I64 && f.known(x).max <= math.MaxUint32 {
 			return f.Emit(ir.OpUToF, v.Type, f.Resize(x, ir.I32, false))
 		}
