@@ -125,7 +125,7 @@ func (f format) samples(count int) []arguments {
 	}
 	for len(list) < count {
 		a := arguments{f.random(r), f.random(r), f.random(r), int32(r.Uint32()) >> r.IntN(32)}
-		switch product := f.round(-a.x * a.y); r.IntN(4) {
+		switch product := f.round(-a.x * a.y); r.IntN(6) {
 		case 0: // a sum that cancels
 			if math.Abs(product) > 0 && !math.IsInf(product, 0) {
 				a.z = f.step(product, r.IntN(3)-1)
@@ -134,6 +134,9 @@ func (f format) samples(count int) []arguments {
 			if y := f.round((2*r.Float64() - 1) * float64(f.bias) / math.Log2(math.Abs(a.x))); math.Abs(y) < math.MaxInt32 {
 				a.y, a.n = y, int32(y)
 			}
+		case 2: // a quotient halfway between two integers
+			a.y = f.round(math.Ldexp(float64(1+r.IntN(7)), r.IntN(12)-6))
+			a.x = f.round(a.y * (float64(r.Int64N(1<<r.IntN(f.digits))) + 0.5))
 		}
 		list = append(list, a)
 	}

@@ -95,18 +95,22 @@ func (f format) check(s *harness.Session, samples []arguments, functions []funct
 	s.Run(s.Kernel(f.source(functions), options), cl.Global(len(samples)), out, f.encode(reals), integers)
 
 	for i, fn := range functions {
-		worst, report := -1.0, ""
+		worst, report, failures := -1.0, "", 0
 		for j, a := range samples {
 			if fn.applies != nil && !fn.applies(a) {
 				continue
 			}
 			got := f.decode(out, i*len(samples)+j)
-			if ulps := f.error(fn, a, got); ulps > worst {
+			ulps := f.error(fn, a, got)
+			if ulps > fn.bound {
+				failures++
+			}
+			if ulps > worst {
 				worst, report = ulps, fmt.Sprintf("x=%x y=%x z=%x n=%d gives %x, not %x", a.x, a.y, a.z, a.n, got, fn.want(a).float())
 			}
 		}
 		s.T.Logf("%s %s: %.2f ulp", f.name, fn.expression, worst)
-		assert.True(s.T, worst >= 0 && worst <= fn.bound, "%s %s is %.3g ulp out, beyond %g: %s", f.name, fn.expression, worst, fn.bound, report)
+		assert.True(s.T, worst >= 0 && failures == 0, "%s %s is beyond %g ulp %d times: %s", f.name, fn.expression, fn.bound, failures, report)
 	}
 }
 
@@ -124,7 +128,7 @@ func (f format) error(fn function, a arguments, got float64) float64 {
 		if original := *argument; f.isDenormal(original) {
 			for _, sign := range []float64{1, -1} {
 				*argument = math.Copysign(0, sign)
-				if math.Abs(got) < f.smallestNormal() && fn.want(a).high == 0 {
+				if got == 0 && fn.want(a).high == 0 {
 					return 0
 				}
 				ulps = min(ulps, f.error(fn, a, got))

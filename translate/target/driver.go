@@ -47,6 +47,8 @@ func (t *Target) MathFacts() map[string]bool {
 		"EXACT_DOUBLE_DIVISION": hostArithmetic || t.Driver == NVIDIA,
 		// Roots, minima, maxima and roundings treat NaNs, infinities and signed zeros as IEEE 754 does.
 		"KEEPS_SPECIALS": hostArithmetic || t.Driver == NVIDIA,
+		// A float minimum or maximum that takes denormals for zeros also returns them as zeros.
+		"FLUSHES_IN_MINIMA": t.Driver == NVIDIA,
 		// The float reciprocal, square root, exp2 and log2 stay within 1, 2, 2 and 2 ulp.
 		"ACCURATE_HARDWARE": t.Driver == NVIDIA,
 	}

@@ -3,6 +3,8 @@
 
 // How many bits of the quotient one step finds. The rest absorb the error of its estimate.
 #define STEP (FRACTION_BITS - 3)
+// How many of its lowest bits remquo gives.
+#define QUOTIENT_BITS 7
 
 // Gives x - n y exactly, with n the quotient's nearest integer or its integer part, and the low bits of |n|.
 static T remainder_of(T x, T y, bool to_nearest, uint *quotient) {
@@ -15,13 +17,13 @@ static T remainder_of(T x, T y, bool to_nearest, uint *quotient) {
   if (gap < -1 | !is_finite(y)) return x;
 
   T inverse = reciprocal(divisor);
-  U n = 0;
+  uint n = 0;
   do {
     int step = min(gap, STEP);
     rest *= power_of_two(step);
     T digits = mad(rest, inverse, ROUNDER);
     rest = residual(rest, digits - ROUNDER, divisor);
-    n = (n << step) + (U)rounded_integer(digits);
+    n = (n << min(step, QUOTIENT_BITS)) + (uint)rounded_integer(digits);
     gap -= step;
   } while (gap > 0);
 
@@ -33,7 +35,7 @@ static T remainder_of(T x, T y, bool to_nearest, uint *quotient) {
     rest -= divisor;
     n++;
   }
-  *quotient = (uint)n;
+  *quotient = n;
   return flip_sign(scale(rest, y_exponent), high_word(x));
 }
 
@@ -45,7 +47,7 @@ T impl_fmod(T x, T y) {
 T impl_remquo(T x, T y, int *quotient) {
   uint n;
   T rest = remainder_of(x, y, true, &n);
-  int low_bits = n & 0x7f;
+  int low_bits = n & ((1 << QUOTIENT_BITS) - 1);
   *quotient = has_sign(x) == has_sign(y) ? low_bits : -low_bits;
   return rest;
 }
