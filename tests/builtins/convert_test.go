@@ -31,8 +31,21 @@ func TestConversions(t *testing.T) {
 				}
 			}
 		}
+		if width == 1 {
+			probes = append(probes, castsLike(probes)...)
+		}
 		check(s, from, width, probes)
 	})
+}
+
+// castsLike gives the casts that mean the same as the conversions that have no suffix.
+func castsLike(conversions []probe) (casts []probe) {
+	for _, p := range conversions {
+		if strings.HasSuffix(p.expression, "$(x)") {
+			casts = append(casts, probe{"(" + p.result.name + ")x", p.result, p.want})
+		}
+	}
+	return casts
 }
 
 func toFloat(to kind, mode string) probe {
