@@ -53,11 +53,17 @@ func (a Area) packs(e Extent) bool {
 	return (e[1] == 1 || a.Row == e[0]) && (e[2] == 1 || a.Slice == e[0]*e[1])
 }
 
+// joinRows makes a line of a box that has no gaps in either area.
+func joinRows(from, to Area, e Extent) (Area, Area, Extent) {
+	if from.packs(e) && to.packs(e) {
+		return Area{Offset: from.Offset}, Area{Offset: to.Offset}, Line(e.Bytes())
+	}
+	return from, to, e
+}
+
 // eachRun visits the contiguous stretches that two areas have in common.
 func eachRun(from, to Area, e Extent, visit func(from, to, size uint64)) {
-	if from.packs(e) && to.packs(e) {
-		e = Line(e.Bytes())
-	}
+	from, to, e = joinRows(from, to, e)
 	for z := range e[2] {
 		for y := range e[1] {
 			visit(from.At(Extent{0, y, z}).Offset, to.At(Extent{0, y, z}).Offset, e[0])

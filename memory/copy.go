@@ -8,6 +8,7 @@ import (
 )
 
 // End is one side of a copy on a device: a box in a span, or in an image.
+// In a copy that is only being planned, an End with neither stands for staging memory.
 type End struct {
 	span   Span
 	area   Area
@@ -29,7 +30,17 @@ func (e End) Addresses(size Extent) Range {
 	if e.image != nil {
 		return Range{e.image.address, 1}
 	}
-	return e.area.At(Extent{e.span.Address()}).Range(size)
+	return e.addressed().Range(size)
+}
+
+func (e End) onDevice() bool { return e.span.block != nil && e.span.Host() == 0 }
+
+// addressed gives the box's device addresses.
+func (e End) addressed() Area {
+	if e.span.block == nil {
+		return e.area
+	}
+	return e.area.At(Extent{e.span.Address()})
 }
 
 func (e End) inBlock() Area { return e.area.At(Extent{e.span.offset}) }
@@ -44,11 +55,34 @@ type Copy struct {
 	From, To End
 	Size     Extent
 	detour   Span
+	mover    *mover
+}
+
+// Plan chooses how to copy, and reports whether that takes only dispatches.
+func (c *Copy) Plan(h *Heap) bool {
+	c.mover = nil
+	if c.From.image != nil || c.To.image != nil {
+		return false
+	}
+	from, to, size := joinRows(c.From.addressed(), c.To.addressed(), c.Size)
+	bits, bytes := from.Offset|from.Row|from.Slice|to.Offset|to.Row|to.Slice|size[0], size.Bytes()
+	switch {
+	case size[1]*size[2] >= manyRows, bytes >= largeMove && (c.From.onDevice() && c.To.onDevice() || (from.Offset^to.Offset)%16 != 0):
+		c.mover = h.moverFor(bits, smallMovesToCompile)
+	case bytes <= smallMove:
+		c.mover = h.moverFor(bits, 1)
+	}
+	return c.mover != nil
 }
 
 // Record records the copy. Texels go through a packed buffer where they must.
 func (c *Copy) Record(h *Heap, commands *vk.Commands) (err error) {
 	from, to := c.From, c.To
+	if c.mover != nil {
+		source, target, size := joinRows(from.addressed(), to.addressed(), c.Size)
+		c.mover.move(commands, h.Device.MaxGroups[0], source, target, size)
+		return nil
+	}
 	if (from.image == nil || to.suits(from.image, c.Size)) && (to.image == nil || from.suits(to.image, c.Size)) {
 		recordStep(commands, from, to, c.Size)
 		return nil
@@ -97,11 +131,43 @@ type Fill struct {
 
 	seed, packed Span
 	spread       Copy
+	mover        *mover
+}
+
+// Plan chooses how to fill, and reports whether that takes only dispatches.
+func (f *Fill) Plan(h *Heap) bool {
+	f.mover = nil
+	if size := f.Size.Bytes(); f.To.image == nil && f.To.area.packs(f.Size) {
+		demand := int64(1)
+		if size >= largeMove {
+			demand = smallMovesToCompile
+		}
+		f.mover = h.moverFor(f.To.addressed().Offset|size, demand)
+	}
+	return f.mover != nil
+}
+
+func (f *Fill) sow(h *Heap, size uint64, where vk.Placement) (err error) {
+	if f.seed, err = h.Allocate(size, where); err != nil {
+		return err
+	}
+	for rest := f.seed.Bytes(); len(rest) > 0; {
+		rest = rest[copy(rest, f.Pattern):]
+	}
+	return nil
 }
 
 // Record records the fill. A box that is not one stretch of a buffer is filled from one that is.
 func (f *Fill) Record(h *Heap, commands *vk.Commands) (err error) {
 	size := f.Size.Bytes()
+	if f.mover != nil {
+		period := max(uint64(len(f.Pattern)), f.mover.unit)
+		if err = f.sow(h, period, vk.Upload); err == nil {
+			to := Area{Offset: f.To.addressed().Offset, Row: period}
+			f.mover.move(commands, h.Device.MaxGroups[0], Area{Offset: f.seed.Address()}, to, Extent{period, size / period, 1})
+		}
+		return err
+	}
 	if f.To.image == nil && f.To.area.packs(f.Size) {
 		return f.fillLine(h, commands, f.To, size)
 	}
@@ -116,7 +182,7 @@ func (f *Fill) Record(h *Heap, commands *vk.Commands) (err error) {
 	return f.spread.Record(h, commands)
 }
 
-func (f *Fill) fillLine(h *Heap, commands *vk.Commands, to End, size uint64) (err error) {
+func (f *Fill) fillLine(h *Heap, commands *vk.Commands, to End, size uint64) error {
 	pattern := f.Pattern
 	for half := len(pattern) / 2; half > 0 && bytes.Equal(pattern[:half], pattern[half:]); half /= 2 {
 		pattern = pattern[:half]
@@ -138,11 +204,8 @@ func (f *Fill) fillLine(h *Heap, commands *vk.Commands, to End, size uint64) (er
 	if words == size {
 		return nil
 	}
-	if f.seed, err = h.Allocate(max(head, 8), vk.OnHost); err != nil {
+	if err := f.sow(h, max(head, 8), vk.OnHost); err != nil {
 		return err
-	}
-	for rest := f.seed.Bytes(); len(rest) > 0; {
-		rest = rest[copy(rest, pattern):]
 	}
 	if head > 0 {
 		commands.Copy(f.seed.block.Block, block, vk.Run{From: f.seed.offset, To: start, Size: head})

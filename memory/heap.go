@@ -23,6 +23,10 @@ const (
 // Heap sub-allocates the memory of one device. It is safe for concurrent use.
 type Heap struct {
 	Device *vk.Device
+	// Compile, if set, makes the pipelines of the kernels that copy. It is called on a goroutine of its own.
+	Compile func(code []uint32) (*vk.Pipeline, error)
+
+	movers [2]lazyMover
 
 	mu    sync.Mutex
 	pools [imagePool + 1][]*block

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/stretchr/testify/assert"
@@ -88,7 +89,9 @@ func TestCopyOnThreads(t *testing.T) {
 }
 
 func newHeap(t *testing.T) *Heap {
-	devices, err := vk.PhysicalDevices(nil)
+	mask, err := vk.ParseMask("unified,groups")
+	require.NoError(t, err)
+	devices, err := vk.PhysicalDevices(mask)
 	require.NoError(t, err)
 	require.NotEmpty(t, devices)
 	device, err := devices[0].Open()
@@ -130,8 +133,20 @@ func TestPagesAreImportedOnlyOnce(t *testing.T) {
 	again.Free()
 }
 
-func TestFillsAndCopiesOnTheDevice(t *testing.T) {
-	h, random := newHeap(t), rand.New(rand.NewPCG(3, 0))
+func TestFillsAndCopiesByVulkan(t *testing.T) { assert.Zero(t, fillAndCopy(t, newHeap(t))) }
+
+func TestFillsAndCopiesByKernels(t *testing.T) {
+	h := newHeap(t)
+	cache, err := h.Device.NewPipelineCache(nil)
+	require.NoError(t, err)
+	h.Compile = func(code []uint32) (*vk.Pipeline, error) { return h.Device.NewPipeline(code, nil, cache) }
+	require.Eventually(t, func() bool { return h.moverFor(4, 8) != nil && h.moverFor(16, 8) != nil }, time.Minute, time.Millisecond)
+	assert.Greater(t, fillAndCopy(t, h), 250)
+}
+
+// fillAndCopy checks random fills and copies, and counts those that a kernel did.
+func fillAndCopy(t *testing.T, h *Heap) (byKernel int) {
+	random := rand.New(rand.NewPCG(3, 0))
 	commands, err := h.Device.NewCommands()
 	require.NoError(t, err)
 	const size, half = 200000, 100000
@@ -143,18 +158,26 @@ func TestFillsAndCopiesOnTheDevice(t *testing.T) {
 		for i := range pattern {
 			pattern[i] = byte(random.Uint32())
 		}
-		start, length := random.Uint64N(50), uint64(len(pattern))*(1+random.Uint64N(1+700*(point%2)))
+		unit := uint64(1) << (point % 3 * 2)
+		start, length := unit*random.Uint64N(50), uint64(len(pattern))*(1+random.Uint64N(1+700*(point%2)))
 		fill := Fill{To: span.End(Area{Offset: start}), Size: Line(length), Pattern: pattern}
 		copy(want[start:], bytes.Repeat(pattern, int(length)/len(pattern)))
 
 		e, area := randomBox(random)
-		from, to := area(), area().At(Extent{half})
+		scaled := func(a Area) Area { return Area{unit * a.Offset, unit * a.Row, unit * a.Slice} }
+		from, to := scaled(area()), scaled(area()).At(Extent{half})
+		e[0] *= unit
 		box := Copy{From: span.End(from), To: span.End(to), Size: e}
 		sources := offsets(from, e)
 		for i, target := range offsets(to, e) {
 			want[target] = want[sources[i]]
 		}
 
+		for _, dispatches := range []bool{fill.Plan(h), box.Plan(h)} {
+			if dispatches {
+				byKernel++
+			}
+		}
 		require.NoError(t, commands.Begin())
 		require.NoError(t, fill.Record(h, commands))
 		commands.Barrier()
@@ -167,4 +190,5 @@ func TestFillsAndCopiesOnTheDevice(t *testing.T) {
 		box.Release()
 		require.True(t, bytes.Equal(want, span.Bytes()), "fill of %d at %d by %d; copy of %v", length, start, len(pattern), e)
 	}
+	return byKernel
 }

@@ -21,6 +21,7 @@ var masks = map[string]func(*PhysicalDevice){
 	"storage8":    func(p *PhysicalDevice) { p.Target.Storage8 = false },
 	"storage16":   func(p *PhysicalDevice) { p.Target.Storage16 = false },
 	"memorymodel": func(p *PhysicalDevice) { p.Target.MemoryModel = false },
+	"driver":      func(p *PhysicalDevice) { p.Target.Driver = 0 },
 	"groups":      func(p *PhysicalDevice) { p.MaxGroups = [3]uint32{7, 5, 3} },
 	"pi4":         maskPi4,
 }

@@ -32,7 +32,7 @@ func TestMaskHidesOnlyWhatItNames(t *testing.T) {
 
 func TestUnknownMaskListsTheChoices(t *testing.T) {
 	_, err := ParseMask("int8,int7")
-	assert.ErrorContains(t, err, `cannot mask "int7": the choices are float16, float64`)
+	assert.ErrorContains(t, err, `cannot mask "int7": the choices are driver, float16`)
 }
 
 func TestDriverVersion(t *testing.T) {

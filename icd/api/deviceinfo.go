@@ -146,9 +146,9 @@ func arithmetic(d *object.Device) answers {
 	t := &d.Target
 	a := answers{
 		cl.DEVICE_ENDIAN_LITTLE:    true,
-		cl.DEVICE_SINGLE_FP_CONFIG: basicFloats | when[uint64](t.FusesFMA(), cl.FP_FMA),
+		cl.DEVICE_SINGLE_FP_CONFIG: basicFloats | cl.FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | when[uint64](t.FusesFMA(), cl.FP_FMA),
 		cl.DEVICE_HALF_FP_CONFIG:   when[uint64](t.HasHalf(), basicFloats),
-		cl.DEVICE_DOUBLE_FP_CONFIG: when[uint64](t.HasDouble(), basicFloats|cl.FP_FMA|cl.FP_DENORM),
+		cl.DEVICE_DOUBLE_FP_CONFIG: when[uint64](t.HasDouble(), basicFloats|cl.FP_FMA|cl.FP_DENORM|cl.FP_ROUND_TO_ZERO|cl.FP_ROUND_TO_INF),
 	}
 	// Kernels are compiled to scalars, so no width is better than 1.
 	for name, has := range map[[2]uint64]bool{

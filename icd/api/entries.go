@@ -1,6 +1,9 @@
 package api
 
-import "clinker/icd/object"
+import (
+	"clinker/icd/guest"
+	"clinker/icd/object"
+)
 
 const (
 	noSVM       = "shared virtual memory"
@@ -12,8 +15,10 @@ const (
 
 // entries has every entry of the gate's table.
 var entries = map[string]entry{
-	"drop": status(drop),
-	"exit": status(exit),
+	"drop":           status(drop),
+	"prepare thread": internal(guest.GrowStack),
+	"settle":         internal(object.Settle),
+	"close":          internal(object.Close),
 
 	"clGetDeviceIDs":          status(getDeviceIDs),
 	"clGetDeviceInfo":         status(getDeviceInfo),
@@ -121,7 +126,7 @@ var entries = map[string]entry{
 	"clEnqueueBarrierWithWaitList": status(enqueueBarrierWithWaitList),
 
 	"clCreatePipe":                lacks[*object.Context]("pipes"),
-	"clGetPipeInfo":               lacks[*object.Memory]("pipes"),
+	"clGetPipeInfo":               status(getPipeInfo),
 	"clSetKernelArgSVMPointer":    lacks[*object.Kernel](noSVM),
 	"clSetKernelExecInfo":         lacks[*object.Kernel](noSVM),
 	"clEnqueueSVMFree":            lacks[*object.Queue](noSVM),

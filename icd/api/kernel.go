@@ -96,6 +96,8 @@ func setKernelArg(a *struct {
 		return cl.INVALID_ARG_SIZE.Because("arg_size is 0 for the local parameter %s", p.Name)
 	case p.Kind == ir.LocalParam:
 		argument.Word = uintptr(a.size)
+	case a.value == 0 && p.Kind == ir.SamplerParam:
+		return checkObjectArgument(k.Program.Context, p, 0)
 	case a.value == 0 && !p.Kind.IsBuffer():
 		return cl.INVALID_ARG_VALUE.Because("arg_value is null for parameter %s", p.Name)
 	case a.size != size:

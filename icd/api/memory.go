@@ -161,6 +161,10 @@ func memoryInfo(m *object.Memory, name uint64) any {
 	return nil
 }
 
+func getPipeInfo(*struct{}) error {
+	return cl.INVALID_MEM_OBJECT.Because("the object is no pipe, since no device supports pipes")
+}
+
 // operand is the first two parameters of the commands on memory objects.
 type operand struct {
 	queue  queueRef

@@ -126,7 +126,10 @@ func drop(a *struct{ held handle.Handle }) error {
 	return nil
 }
 
-func exit(*struct{}) error {
-	object.Exit()
-	return nil
+// internal serves a request of the gate's own.
+func internal(f func()) entry {
+	return entry{serve: func(*Call) error {
+		f()
+		return nil
+	}}
 }

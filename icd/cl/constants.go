@@ -235,10 +235,13 @@ const (
 	FILTER_LINEAR                                  = C.CL_FILTER_LINEAR
 	FILTER_NEAREST                                 = C.CL_FILTER_NEAREST
 	FLOAT                                          = C.CL_FLOAT
+	FP_CORRECTLY_ROUNDED_DIVIDE_SQRT               = C.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
 	FP_DENORM                                      = C.CL_FP_DENORM
 	FP_FMA                                         = C.CL_FP_FMA
 	FP_INF_NAN                                     = C.CL_FP_INF_NAN
+	FP_ROUND_TO_INF                                = C.CL_FP_ROUND_TO_INF
 	FP_ROUND_TO_NEAREST                            = C.CL_FP_ROUND_TO_NEAREST
+	FP_ROUND_TO_ZERO                               = C.CL_FP_ROUND_TO_ZERO
 	GLOBAL                                         = C.CL_GLOBAL
 	HALF_FLOAT                                     = C.CL_HALF_FLOAT
 	IMAGE_ARRAY_SIZE                               = C.CL_IMAGE_ARRAY_SIZE

@@ -47,16 +47,24 @@ static void *serve(void *unused) {
   return unused;
 }
 
-// Only the core posts, so the thread starts with signals blocked. If it cannot start, the next post tries again.
+static bool start_thread(void) {
+  pthread_t thread;
+  sigset_t mask;
+  block_signals(&mask);
+  int failure = pthread_create(&thread, NULL, serve, NULL);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  return !failure;
+}
+
+// If the thread cannot start, the next post tries again.
 void post(struct clinker_callback *callback, int here) {
-  if (here && gate.host_mask()) {
+  if (here && in_core()) {
     append(&here_list, callback);
     return;
   }
   pthread_mutex_lock(&lock);
   append(&thread_list, callback);
-  pthread_t thread;
-  thread_started = thread_started || !pthread_create(&thread, NULL, serve, NULL);
+  thread_started = thread_started || start_thread();
   pthread_mutex_unlock(&lock);
   pthread_cond_signal(&posted);
 }

@@ -8,13 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 _Atomic enum state state;
 
 static int32_t (*core_call)(uint32_t entry, struct clinker_call *call);
 static char core_path[PATH_MAX + 32];
-static sigset_t asynchronous;
-static _Thread_local const sigset_t *thread_mask;
+
+static _Thread_local struct {
+  enum { NEW, PREPARED, ENDING } stage;
+  uint64_t calls;
+  bool in_core;
+  // The host's own mask, while signals are blocked.
+  const sigset_t *mask;
+} thread;
 
 // Go computes with whatever rounding and flushing the thread has set.
 #if defined(__x86_64__)
@@ -34,12 +41,9 @@ static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : 
 #endif
 
 // The path is found at once, since the host may later leave the folder that it is relative to.
-__attribute__((constructor)) static void prepare(void) {
+__attribute__((constructor)) static void find_core(void) {
   Dl_info self;
   if (dladdr(&core_call, &self) && realpath(self.dli_fname, core_path)) strcpy(strrchr(core_path, '/'), "/libclinker-core.so");
-  static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
-  sigfillset(&asynchronous);
-  for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++) sigdelset(&asynchronous, synchronous[i]);
 }
 
 static bool valid_memory_limit(const char *limit) {
@@ -65,13 +69,10 @@ static const char *obstacle(void) {
 static void on_fork(void) { state = FORKED; }
 
 static const char *open_core(void) {
-  struct sigaction urgent, broken_pipe;
-  sigaction(SIGURG, NULL, &urgent);
-  sigaction(SIGPIPE, NULL, &broken_pipe);
   pthread_atfork(NULL, NULL, on_fork);
+  save_signal_actions();
   void *core = dlopen(core_path, RTLD_NOW | RTLD_LOCAL);
-  sigaction(SIGURG, &urgent, NULL);
-  sigaction(SIGPIPE, &broken_pipe, NULL);
+  restore_signal_actions();
   if (!core) return dlerror();
   int32_t (*start)(struct clinker_gate *) = dlsym(core, "clinker_start");
   core_call = dlsym(core, "clinker_call");
@@ -90,36 +91,68 @@ static cl_int refusal(enum entry entry, const struct clinker_call *call) {
   return entry == ENTRY_clGetDeviceIDs || entry == ENTRY_clCreateContextFromType ? CL_DEVICE_NOT_FOUND : CL_OUT_OF_RESOURCES;
 }
 
-// A host's signal handler must not run on a goroutine's small stack.
-static cl_int cross(enum entry entry, struct clinker_call *call, enum state expected) {
+static void end_thread(void *unused);
+
+static void prepare_thread(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (state == UNLOADED) pthread_once(&once, load);
+  if (state != READY) return;
+  core_call(ENTRY_prepare_thread, &(struct clinker_call){0});
+  extern int __cxa_thread_atexit_impl(void (*)(void *), void *, void *);
+  __cxa_thread_atexit_impl(end_thread, NULL, &gate);
+  thread.stage = PREPARED;
+}
+
+// The compiler may use any amount of stack.
+static bool compiles(enum entry entry) {
+  return entry == ENTRY_clBuildProgram || entry == ENTRY_clCompileProgram || entry == ENTRY_clLinkProgram || entry == ENTRY_clCreateProgramWithBinary;
+}
+
+static cl_int cross(enum entry entry, struct clinker_call *call, enum state expected) {
+  if (thread.in_core) return CL_OUT_OF_RESOURCES;  // This is a signal handler, and has interrupted a call.
+  // Vulkan drivers start their threads in the first calls, and those too must leave signals to the host.
+  bool block = thread.calls++ < 256 || thread.stage != PREPARED || host_handles_signals || compiles(entry);
   sigset_t mask;
-  pthread_sigmask(SIG_BLOCK, &asynchronous, &mask);
+  if (block) block_signals(&mask);
   uint64_t float_mode = get_float_mode();
   set_float_mode(DEFAULT_FLOAT_MODE);
-  thread_mask = &mask;
-  if (state == UNLOADED) pthread_once(&once, load);
+  thread.in_core = true;
+  thread.mask = block ? &mask : NULL;
+  if (thread.stage == NEW) prepare_thread();
   cl_int status = state == expected ? core_call(entry, call) : refusal(entry, call);
-  thread_mask = NULL;
+  thread.in_core = false;
+  thread.mask = NULL;
   set_float_mode(float_mode);
-  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  if (block) pthread_sigmask(SIG_SETMASK, &mask, NULL);
   return status;
 }
 
 cl_int call_core(enum entry entry, struct clinker_call *call) {
-  if (thread_mask) return CL_OUT_OF_RESOURCES;  // A signal handler has interrupted a wait in the core.
   cl_int status = cross(entry, call, READY);
-  run_posted_here();
+  if (!thread.in_core) run_posted_here();
   return status;
 }
 
-// The Vulkan driver's destructors must not run while it works. A signal handler that calls exit from
-// within one of the core's waits cannot enter the core again, and does without.
-static void on_process_exit(void) {
-  if (atomic_compare_exchange_strong(&state, &(enum state){READY}, EXITING) && !thread_mask) cross(ENTRY_exit, &(struct clinker_call){0}, EXITING);
+bool in_core(void) { return thread.in_core; }
+
+// The Vulkan driver's destructors must not run while it works, and nothing may call it after them.
+static void close_core(void) {
+  if (atomic_compare_exchange_strong(&state, &(enum state){READY}, EXITING)) cross(ENTRY_close, &(struct clinker_call){0}, EXITING);
 }
 
-static void arm_exit(void) { atexit(on_process_exit); }
-static const sigset_t *host_mask(void) { return thread_mask; }
+static void settle_core(void) { cross(ENTRY_settle, &(struct clinker_call){0}, READY); }
+
+// Lavapipe may be registering destructors right now, on its own thread, and those would run before close_core.
+// Only a thread's destructors run earlier still in exit. They cannot tell exit from the end of a thread, so this
+// one only registers a handler, and does so for a bounded number of threads.
+static void end_thread(void *unused) {
+  static atomic_uint handlers;
+  (void)unused;
+  thread.stage = ENDING;
+  if (gettid() == getpid() || handlers++ < 1024) atexit(settle_core);
+}
+
+static void arm_exit(void) { atexit(close_core); }
+static const sigset_t *host_mask(void) { return thread.mask; }
 
 struct clinker_gate gate = {.post = post, .host_mask = host_mask, .arm_exit = arm_exit};

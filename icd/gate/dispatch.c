@@ -25,7 +25,8 @@ ENTRIES(DEFINE_STATUS, DEFINE_ENDING, DEFINE_OBJECT)
 
 #define DESCRIBE(name, ...) {#name, COUNT(__VA_ARGS__)},
 #define DESCRIBE_OBJECT(type, name, ...) {#name, COUNT(__VA_ARGS__)},
-static const struct clinker_entry entries[ENTRY_COUNT] = {ENTRIES(DESCRIBE, DESCRIBE, DESCRIBE_OBJECT){"drop", 1}, {"exit", 0}};
+static const struct clinker_entry entries[ENTRY_COUNT] = {
+    ENTRIES(DESCRIBE, DESCRIBE, DESCRIBE_OBJECT){"drop", 1}, {"prepare thread", 0}, {"settle", 0}, {"close", 0}};
 
 static const struct clinker_handle *find(const void *handle, uint32_t kind) {
   uintptr_t offset = (uintptr_t)handle - gate.handles;

@@ -19,7 +19,7 @@
 
 #define NUMBER(name, ...) ENTRY_##name,
 #define NUMBER_OBJECT(type, name, ...) ENTRY_##name,
-enum entry { ENTRIES(NUMBER, NUMBER, NUMBER_OBJECT) ENTRY_drop, ENTRY_exit, ENTRY_COUNT };
+enum entry { ENTRIES(NUMBER, NUMBER, NUMBER_OBJECT) ENTRY_drop, ENTRY_prepare_thread, ENTRY_settle, ENTRY_close, ENTRY_COUNT };
 
 enum state { UNLOADED, READY, REFUSED, FORKED, EXITING };
 
@@ -27,6 +27,13 @@ enum state { UNLOADED, READY, REFUSED, FORKED, EXITING };
 extern struct clinker_gate gate;
 extern _Atomic enum state state;
 cl_int call_core(enum entry entry, struct clinker_call *call);
+bool in_core(void);
+
+// signals.c
+extern bool host_handles_signals;
+void block_signals(sigset_t *old);
+void save_signal_actions(void);
+void restore_signal_actions(void);
 
 // callbacks.c
 void post(struct clinker_callback *callback, int here);

@@ -49,7 +49,7 @@ struct clinker_gate {
   uint64_t entry_count;
   // Takes a callback from malloc. With here set, a thread that is within an API call runs it as that call returns.
   void (*post)(struct clinker_callback *callback, int here);
-  // The application's own signal mask if this thread is within an API call, else null.
+  // The application's own signal mask if the gate has blocked this thread's signals, else null.
   const sigset_t *(*host_mask)(void);
   // Makes the core's exit handler run before every one that is registered so far.
   void (*arm_exit)(void);

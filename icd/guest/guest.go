@@ -137,6 +137,23 @@ func Internal(panicked any) error {
 	return cl.OUT_OF_HOST_MEMORY.Because("internal error, please report it: %v", panicked)
 }
 
+// GrowStack gives the goroutine a megabyte of stack, for a host's signal handler to run on, and touches
+// little of it. The core is linked with gcshrinkstackoff=1, so that the goroutine keeps it.
+func GrowStack() { descend(8, false) }
+
+//go:noinline
+func descend(frames int, use bool) byte {
+	if use {
+		var room [96 << 10]byte
+		room[frames] = 1
+		return room[frames/2]
+	}
+	if frames == 0 {
+		return 0
+	}
+	return descend(frames-1, use) + 1
+}
+
 // Host lets the scheduler's threads sleep as the application's own would.
 type Host struct{}
 

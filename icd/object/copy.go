@@ -17,14 +17,20 @@ func (l *lane) newCopy(from, to memory.End, size memory.Extent) *copyJob {
 	return &copyJob{base{lane: l}, memory.Copy{From: from, To: to, Size: size}}
 }
 
-// planCopy counts a byte as four work-items, which also bounds the staging memory of a batch.
-func planCopy(p *queue.Plan, c *memory.Copy) {
-	p.Kind, p.Cost = queue.Transfer, 4*c.Size.Bytes()
+func kindOf(onlyDispatches bool) queue.Kind {
+	if onlyDispatches {
+		return queue.Dispatch
+	}
+	return queue.Transfer
+}
+
+// Plan counts a byte as four work-items.
+func (j *copyJob) Plan(p *queue.Plan) {
+	c := &j.copy
+	p.Kind, p.Cost = kindOf(c.Plan(j.lane.heap)), 4*c.Size.Bytes()
 	touch(p, c.From, c.Size, false)
 	touch(p, c.To, c.Size, true)
 }
-
-func (j *copyJob) Plan(p *queue.Plan) { planCopy(p, &j.copy) }
 
 func (j *copyJob) Record(r queue.Recording) error { return j.copy.Record(j.lane.heap, commands(r)) }
 
@@ -49,7 +55,7 @@ type fillJob struct {
 }
 
 func (j *fillJob) Plan(p *queue.Plan) {
-	p.Kind, p.Cost = queue.Transfer, j.fill.Size.Bytes()
+	p.Kind, p.Cost = kindOf(j.fill.Plan(j.lane.heap)), j.fill.Size.Bytes()
 	touch(p, j.fill.To, j.fill.Size, true)
 }
 

@@ -81,7 +81,9 @@ func (d *Device) backend() (*backend, error) {
 		return nil, cl.DEVICE_NOT_AVAILABLE.Because("cannot open %s: %v", d.Name, err)
 	}
 	traits := queue.Traits{CPU: d.Target.CPU, TickNanoseconds: d.TickNanoseconds, TickBits: d.TickBits}
-	d.current = &backend{device: device, heap: &memory.Heap{Device: device}, timeline: scheduler().NewDevice(timeline{device}, traits)}
+	b := &backend{device: device, timeline: scheduler().NewDevice(timeline{device}, traits)}
+	b.heap = &memory.Heap{Device: device, Compile: func(code []uint32) (*vk.Pipeline, error) { return b.newPipeline(code, nil) }}
+	d.current = b
 	guest.ArmExit()
 	return d.current, nil
 }
@@ -92,8 +94,15 @@ var (
 	exiting   atomic.Bool
 )
 
-// Exit waits until the Vulkan driver is at rest, and gives it no more work.
-func Exit() {
+// Settle waits until the Vulkan driver is at rest.
+func Settle() {
+	compiling.Lock()
+	defer compiling.Unlock()
+	scheduler().Settle()
+}
+
+// Close settles the Vulkan driver, and gives it no more work.
+func Close() {
 	compiling.Lock()
 	exiting.Store(true)
 	compiling.Unlock()

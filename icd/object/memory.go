@@ -2,6 +2,7 @@ package object
 
 import (
 	"sync"
+	"unsafe"
 
 	"clinker/icd/cl"
 	"clinker/icd/handle"
@@ -86,11 +87,20 @@ func (c *Context) NewBuffer(flags, size uint64, host uintptr, properties []uint6
 	if flags&(cl.MEM_USE_HOST_PTR|cl.MEM_ALLOC_HOST_PTR) != 0 {
 		c.pin(m)
 	}
-	if store.Shared && m.HostPointer != 0 {
+	switch {
+	case store.Shared && m.HostPointer != 0:
 		return m, nil
+	case host == 0 && size <= maxZeroed:
+		return m.initialise(memory.Area{Offset: uint64(uintptr(unsafe.Pointer(&zeros)))})
 	}
 	return m.initialise(memory.Area{Offset: uint64(host)})
 }
+
+// A new buffer's contents are undefined, but on other drivers they are mostly zero, and programs
+// have come to rely on that for counters and small tables.
+const maxZeroed = 64 << 10
+
+var zeros [maxZeroed]byte
 
 // initialise copies in the object's first contents, if it has any. It releases the object on failure.
 func (m *Memory) initialise(host memory.Area) (*Memory, error) {

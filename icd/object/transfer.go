@@ -95,17 +95,19 @@ func (j *transferJob) Plan(p *queue.Plan) {
 		j.route, p.Kind, p.Cost = direct, queue.OnHost, bytes
 	case j.partner != nil && !reachable:
 		j.route, j.copy = pinned, j.copyBetween(device, j.partnerEnd, j.size)
-		planCopy(p, &j.copy)
+		j.copyJob.Plan(p)
 	case bytes > maxStaged:
 		j.route, p.Kind, p.Cost = chunked, queue.OnHost, slowCost
-	case j.toDevice:
-		j.route, p.Kind, p.Cost, p.Lazy = staged, queue.Transfer, 16*bytes, true
-		touch(p, device, j.size, true)
-		touchHost(p, j.host, j.size, false, queue.InRecord)
 	default:
-		j.route, p.Kind, p.Cost, p.HostVisible = staged, queue.Transfer, 16*bytes, true
-		touch(p, device, j.size, false)
-		touchHost(p, j.host, j.size, true, queue.InFinish)
+		j.route, j.copy = staged, j.copyBetween(device, memory.Span{}.End(j.size.Packed()), j.size)
+		// The high cost bounds the staging memory of a batch.
+		p.Kind, p.Cost, p.Lazy, p.HostVisible = kindOf(j.copy.Plan(j.lane.heap)), 16*bytes, j.toDevice, !j.toDevice
+		touch(p, device, j.size, j.toDevice)
+		if j.toDevice {
+			touchHost(p, j.host, j.size, false, queue.InRecord)
+		} else {
+			touchHost(p, j.host, j.size, true, queue.InFinish)
+		}
 	}
 }
 
@@ -118,7 +120,7 @@ func (j *transferJob) Record(r queue.Recording) (err error) {
 		if j.staging, err = j.lane.heap.Allocate(j.size.Bytes(), vk.OnHost); err != nil {
 			return err
 		}
-		j.copy = j.copyBetween(j.box.end(j.lane), j.staging.End(j.size.Packed()), j.size)
+		j.copy.From, j.copy.To = directed(j, j.box.end(j.lane), j.staging.End(j.size.Packed()))
 		if j.toDevice {
 			j.copyOnHost(stagingArea(j.staging, j.size), j.host, j.size)
 		}

@@ -175,18 +175,25 @@ func (s *Scheduler) runAll() {
 	}
 }
 
-// Close waits for the work that has started. Every other command fails, and so does every later one.
-func (s *Scheduler) Close() {
+// Settle waits for the work that has started.
+func (s *Scheduler) Settle() {
 	s.mu.Lock()
 	defer s.unlock()
-	s.closed = true
 	for _, d := range s.devices {
 		d.flush()
-		for len(d.submitted) > 0 {
-			d.waitFor(d.point)
+		for last := d.point; len(d.submitted) > 0 && d.submitted[0].point <= last; {
+			d.waitFor(last)
 		}
 	}
-	for s.drain(); s.running+len(s.runnable) > 0; {
+}
+
+// Close settles the devices for good: every command that has not started fails, and so does every later one.
+func (s *Scheduler) Close() {
+	s.Locked(func() { s.closed = true })
+	s.Settle()
+	s.mu.Lock()
+	defer s.unlock()
+	for s.running+len(s.runnable) > 0 {
 		s.sleep()
 	}
 }
