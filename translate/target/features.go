@@ -26,7 +26,7 @@ func (t *Target) Extensions() []string {
 		names = append(names, "cl_khr_fp64")
 	}
 	if t.Images {
-		names = append(names, "cl_khr_3d_image_writes")
+		names = append(names, "cl_khr_3d_image_writes", "cl_khr_image2d_from_buffer")
 	}
 	return names
 }
