@@ -149,6 +149,11 @@ func TestCountedLoopsKeepArraysInRegisters(t *testing.T) {
 	assert.NotContains(t, text, "OpTypeArray")
 }
 
+func TestLoopsThatCannotBeCountedAreKept(t *testing.T) {
+	_, text := shaderOf(t, target.Portable(), `kernel void k(global int *p, int n) { for (int i = 0; i / n < 2; i++) p[i] = 1; }`)
+	assert.Contains(t, text, "OpLoopMerge")
+}
+
 func TestPartsCoverALaunchOnce(t *testing.T) {
 	k := kernelOf(t, target.Portable(), `kernel void k(global size_t *p) { p[get_global_id(0)] = get_group_id(0); }`)
 	r := rand.New(rand.NewPCG(3, 4))

@@ -110,8 +110,10 @@ func (c *counter) valueOf(v *ir.Value) maybeConstant {
 	case v.IsConst():
 		return maybeConstant{v.Imm, true}
 	case v.ID < c.loop.ID:
-		now := c.current(v)
-		return maybeConstant{now.Imm, now.IsConst()}
+		if now := c.current(v); now.IsConst() {
+			return maybeConstant{now.Imm, true}
+		}
+		return maybeConstant{}
 	case v.Op == ir.OpParam && v.Owner == c.loop:
 		return c.params[v.Imm]
 	case v.Op < ir.OpAdd || v.Op > ir.OpSelect:
@@ -130,10 +132,10 @@ func (c *counter) compute(v *ir.Value) maybeConstant {
 	if x.known && v.Op == ir.OpSelect {
 		return c.valueOf(v.Args[2-x.bits])
 	}
-	if !x.known || len(v.Args) > 2 {
+	y := c.valueOf(v.Args[len(v.Args)-1])
+	if !x.known || !y.known || len(v.Args) > 2 {
 		return maybeConstant{}
 	}
-	y := c.valueOf(v.Args[len(v.Args)-1])
 	bits, ok := ir.Evaluate(v.Op, v.Type, v.Args[0].Type, x.bits, y.bits)
-	return maybeConstant{bits, ok && y.known}
+	return maybeConstant{bits, ok}
 }
