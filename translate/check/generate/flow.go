@@ -28,6 +28,9 @@ type flowBlock struct {
 func (g *generator) unstructured(s tree.Stmt) {
 	f := &flow{generator: g, blocks: make([]flowBlock, 1), starts: map[*tree.Label]int{}}
 	f.takeApart(s)
+	for i := range f.blocks {
+		f.endWithJump(&f.blocks[i])
+	}
 	g.b.Block(nil, func(end *ir.Value) {
 		graph := make([]structurize.Block, len(f.blocks))
 		for i := range graph {
@@ -60,6 +63,9 @@ func (f *flow) runInto(block int) { f.end(block, nil, block) }
 func (f *flow) add(s tree.Stmt) {
 	if tree.IsEntered(s) {
 		f.takeApart(s)
+		return
+	}
+	if s == nil {
 		return
 	}
 	f.blocks[f.open].code = append(f.blocks[f.open].code, s)
@@ -108,7 +114,9 @@ func (f *flow) takeApartLoop(s *tree.Loop) {
 	}
 	f.add(s.Body)
 	f.runInto(f.blockAt(&s.Continue))
-	f.add(s.Step)
+	if s.Step != nil {
+		f.add(s.Step)
+	}
 	f.runInto(test)
 	if s.Cond == nil {
 		f.end(after, nil, body)
@@ -117,25 +125,64 @@ func (f *flow) takeApartLoop(s *tree.Loop) {
 	}
 }
 
+// endWithJump turns a block's last statement into its edge, if that is a jump within the graph.
+func (f *flow) endWithJump(block *flowBlock) {
+	last := len(block.code) - 1
+	if last < 0 {
+		return
+	}
+	if jump, ok := block.code[last].(*tree.Jump); ok {
+		if to, within := f.starts[jump.To]; within {
+			block.code, block.next = block.code[:last], []int{to}
+		}
+	}
+}
+
+// destination follows a jump through blocks that only jump on, each of which would cost a level of nesting.
+// It reports false if the jump just leaves the statement.
+func (f *flow) destination(to int) (_ int, within bool) {
+	const maxHops = 32 // they may form a cycle
+	for range maxHops {
+		block := &f.blocks[to]
+		switch {
+		case len(block.code) > 0 || block.selector != nil:
+			return to, true
+		case len(block.next) == 0:
+			return 0, false
+		}
+		to = block.next[0]
+	}
+	return to, true
+}
+
 func (f *flow) node(block *flowBlock, end *ir.Value) (node structurize.Block) {
+	addEdge := func(to int, nested bool) {
+		if to, within := f.destination(to); within {
+			node.Edges = append(node.Edges, structurize.Edge{To: to, Nested: nested})
+		}
+	}
 	var targets []*tree.Label
-	note := func(nested bool) func(*tree.Label) {
-		return func(label *tree.Label) {
-			if to, within := f.starts[label]; within {
-				targets = append(targets, label)
-				node.Edges = append(node.Edges, structurize.Edge{To: to, Nested: nested})
-			}
+	note := func(label *tree.Label) {
+		if to, within := f.starts[label]; within {
+			targets = append(targets, label)
+			addEdge(to, true)
 		}
 	}
 	for _, s := range block.code {
-		_, isJump := s.(*tree.Jump)
-		tree.VisitJumps(s, note(!isJump))
+		tree.VisitJumps(s, note)
 	}
-	tree.VisitJumps(block.selector, note(true))
+	tree.VisitJumps(block.selector, note)
 	for _, to := range block.next {
-		node.Edges = append(node.Edges, structurize.Edge{To: to})
+		addEdge(to, false)
 	}
-	node.Build = func(jump func(int)) {
+	node.Build = func(follow func(int)) {
+		jump := func(to int) {
+			if to, within := f.destination(to); within {
+				follow(to)
+			} else {
+				f.b.Exit(end)
+			}
+		}
 		for _, label := range targets {
 			f.jumps[label] = func() { jump(f.starts[label]) }
 		}
