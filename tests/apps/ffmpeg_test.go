@@ -24,7 +24,8 @@ type ffmpegFilter struct {
 }
 
 // The twins round differently. The CPU's colorkey divides its distance by the root of 3, the two
-// nlmeans weigh differently, and deshake resamples even a still picture.
+// nlmeans weigh differently, deshake resamples even a still picture, and tonemap scales 10-bit
+// samples as if they had 8 bits.
 var ffmpegFilters = []ffmpegFilter{
 	{"avgblur_opencl", "yuv420p", "A,^,avgblur_opencl=3", "A,avgblur=3", 0.6},
 	{"boxblur_opencl", "yuv420p", "A,^,boxblur_opencl=2:1", "A,boxblur=2:1", 0.6},
@@ -42,7 +43,7 @@ var ffmpegFilters = []ffmpegFilter{
 	{"remap_opencl", "yuv444p", "A,^[a];MAP=159-X,^[x];MAP=Y,^[y];[a][x][y]remap_opencl=near", "A[a];MAP=159-X[x];MAP=Y[y];[a][x][y]remap", 0},
 	{"roberts_opencl", "yuv444p", "A,^,roberts_opencl", "A,roberts", 0.6},
 	{"sobel_opencl", "yuv444p", "A,^,sobel_opencl", "A,sobel", 0.6},
-	{"tonemap_opencl", "nv12", "HDR,^,tonemap_opencl=none:t=bt709:m=bt709:p=bt709:r=tv:desat=0:format=nv12", "HDR,zscale=t=bt709:m=bt709:p=bt709:r=tv:npl=100,format=yuv420p", 0.6},
+	{"tonemap_opencl", "nv12", "HDR,^,tonemap_opencl=none:t=bt709:m=bt709:p=bt709:r=tv:desat=0:format=nv12", "HDR,zscale=t=bt709:m=bt709:p=bt709:r=tv:npl=100,format=yuv420p", 2},
 	{"transpose_opencl", "nv12", "A,scale=128:160,format=nv12,^,transpose_opencl=clock", "A,scale=128:160,format=nv12,transpose=clock", 0},
 	{"unsharp_opencl", "yuv420p", "A,^,unsharp_opencl", "A,unsharp", 0.6},
 	{"xfade_opencl", "yuv444p", "A,^[a];B,^[b];[a][b]xfade_opencl=fade:duration=0.16", "A[a];B[b];[a][b]xfade=fade:duration=0.16", 0.6},

@@ -42,7 +42,7 @@ static void handles_signals_on_the_same_stack(void) {
 	compute_square(1);
 	signal(SIGALRM, use_much_stack);
 	setitimer(ITIMER_REAL, &(struct itimerval){{0, 300}, {0, 300}}, NULL);
-	for (int i = 0; i < 20 || alarms < 100; i++)
+	for (int i = 0; i < 60 || alarms < 100; i++)
 		compute_square(i);
 }
 
