@@ -241,8 +241,12 @@ func fast(prefix string) []function {
 	return list
 }
 
-// relaxedPowers checks the signs that relaxed math must still get right.
+// relaxedPowers checks the signs and zeros that relaxed math must still get right.
 func relaxedPowers() []function {
 	moderate := func(a arguments) bool { return math.Abs(a.x) > 0.1 && math.Abs(a.x) < 10 && a.n > -20 && a.n < 20 }
-	return []function{like("pown(x, n)", "pow", 8192).where(moderate), like("pow(x, n)", "pow", 8192).where(moderate)}
+	zero := func(a arguments) bool { return math.Float64bits(a.x) == 0 && a.y > 0x1p-20 && isFinite(a.y) }
+	return []function{
+		like("pown(x, n)", "pow", 8192).where(moderate), like("pow(x, n)", "pow", 8192).where(moderate),
+		approximate("pow(x, y)", 0).where(zero),
+	}
 }

@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
+	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"clinker/tests/cl"
 	"clinker/tests/harness"
@@ -48,6 +52,16 @@ func TestRelaxedMath(t *testing.T) {
 
 func TestCorrectlyRoundedOption(t *testing.T) {
 	single.check(harness.Open(t), single.samples(*sampleCount), single.exactDivision(), "-cl-fp32-correctly-rounded-divide-sqrt")
+}
+
+// A driver of which nothing is known gets other code for nearly every function.
+func TestUnknownDriver(t *testing.T) {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	command := exec.Command(self, "-test.skip", t.Name(), "-samples", strconv.Itoa(*sampleCount))
+	command.Env = append(os.Environ(), "CLINKER_MASK="+strings.Trim(os.Getenv("CLINKER_MASK")+",driver", ","))
+	output, err := command.CombinedOutput()
+	assert.NoError(t, err, string(output))
 }
 
 // Programs use these to make pi, powers of ten and factorials, so an ulp is too much.

@@ -96,6 +96,7 @@ func (e *emitter) writePreamble(main spirv.ID) {
 func (e *emitter) writeFloatControls(main spirv.ID) {
 	t := e.k.Target
 	single := t.Single
+	single.RoundToNearest = single.RoundToNearest && !t.RoundsFloatsUnasked()
 	single.KeepDenormals = single.KeepDenormals && (e.types[ir.F16] != 0 && t.Half.KeepDenormals || e.types[ir.F64] != 0 && t.Double.KeepDenormals)
 	for i, controls := range [...]target.FloatControls{t.Half, single, t.Double} {
 		float := ir.F16 + ir.Type(i)

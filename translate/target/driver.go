@@ -35,6 +35,10 @@ func (t *Target) FlushesDoubleDenormals() bool {
 	return t.Float64 && !kept
 }
 
+// RoundsFloatsUnasked reports whether float arithmetic rounds to nearest even with no execution mode, and is the worse
+// for one. NVIDIA's then divides at half the speed, and keeps denormals in sums that its comparisons take for zeros.
+func (t *Target) RoundsFloatsUnasked() bool { return t.Driver == NVIDIA }
+
 // MathFacts gives the macros that tell the math library where a device does better than Vulkan promises.
 func (t *Target) MathFacts() map[string]bool {
 	hostArithmetic := t.Driver == Lavapipe || t.Driver == SwiftShader

@@ -3,9 +3,9 @@
 
 #if FAST
 
-T impl_exp(T x) { return __raw_exp2(x * LOG2_E); }
-T impl_exp2(T x) { return __raw_exp2(x); }
-T impl_exp10(T x) { return __raw_exp2(x * LOG2_10); }
+T impl_exp(T x) { return fast_exp2(x * LOG2_E); }
+T impl_exp2(T x) { return fast_exp2(x); }
+T impl_exp10(T x) { return fast_exp2(x * LOG2_10); }
 
 #elif BITS == 32 && ACCURATE_HARDWARE && FUSED_FMA
 

@@ -13,6 +13,11 @@ static reduced reduce_exponent(T x) {
   return (reduced){mad(n, -LN2_LOW, mad(n, -LN2_HIGH, x)), n_plus_rounder};
 }
 
+#if BITS == 32
+// Some devices' instructions clamp their argument, and so lose a NaN.
+static T fast_exp2(T x) { return ACCURATE_HARDWARE || x < BIAS + 1 ? __raw_exp2(x) : x * INFINITY; }
+#endif
+
 static T small_exp(T r) { return mad(mad(EXP_POLYNOMIAL(r), r, (T)1), r, (T)1); }
 
 static T rebuild_exp(reduced x) {

@@ -13,7 +13,7 @@ static T logarithm(T x, T of_e, T of_two_high, T of_two_low) {
 
 T impl_log(T x) {
 #if FAST_IN_ANY_BASE
-  return __raw_log2(x) * LN2;
+  return fast_log2(x) * LN2;
 #else
   T n, f = reduce_logarithm(x, &n), result = rebuild_log(f, n);
   return has_logarithm(x) ? result : special_logarithm(x);
@@ -22,7 +22,7 @@ T impl_log(T x) {
 
 T impl_log2(T x) {
 #if FAST
-  return __raw_log2(x);
+  return fast_log2(x);
 #else
   return logarithm(x, LOG2_E, 1, 0);
 #endif
@@ -30,7 +30,7 @@ T impl_log2(T x) {
 
 T impl_log10(T x) {
 #if FAST_IN_ANY_BASE
-  return __raw_log2(x) * LOG10_2;
+  return fast_log2(x) * LOG10_2;
 #else
   return logarithm(x, LOG10_E, LOG10_2_HIGH, LOG10_2_LOW);
 #endif

@@ -26,6 +26,11 @@ static bool has_logarithm(T x) {
 
 static T special_logarithm(T x) { return is_zero(x) ? (T)-INFINITY : has_sign(x) ? (T)NAN : x; }
 
+#if BITS == 32
+// Some devices' instructions give a number near -127 for zeros and denormals.
+static T fast_log2(T x) { return !ACCURATE_HARDWARE && is_zero(x) ? -INFINITY : __raw_log2(x); }
+#endif
+
 // Gives log(1 + f) - f + addend.
 static T log_tail(T f, T addend) {
 #if BITS == 32

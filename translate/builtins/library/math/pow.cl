@@ -5,7 +5,7 @@
 // Gives x^(y + y_low). Special values come out as those of exp(y log(x)), which are powr's.
 static T power(T x, T y, T y_low) {
 #if FAST
-  return __raw_exp2(y * (KEEPS_SPECIALS || x != 0 ? __raw_log2(x) : -INFINITY));
+  return fast_exp2(y * fast_log2(x));
 #else
   pair logarithm = precise_log(x);
   logarithm.high = has_logarithm(x) ? logarithm.high : special_logarithm(x);
