@@ -67,7 +67,7 @@ func (c *Copy) Plan(h *Heap) bool {
 	from, to, size := joinRows(c.From.addressed(), c.To.addressed(), c.Size)
 	bits, bytes := from.Offset|from.Row|from.Slice|to.Offset|to.Row|to.Slice|size[0], size.Bytes()
 	switch {
-	case size[1]*size[2] >= manyRows, bytes >= largeMove && (c.From.onDevice() && c.To.onDevice() || (from.Offset^to.Offset)%16 != 0):
+	case size[1]*size[2] >= manyRows, bytes >= largeMove && (c.From.onDevice() && c.To.onDevice() || (from.Offset|to.Offset)%32 != 0):
 		c.mover = h.moverFor(bits, smallMovesToCompile)
 	case bytes <= smallMove:
 		c.mover = h.moverFor(bits, 1)
@@ -79,8 +79,7 @@ func (c *Copy) Plan(h *Heap) bool {
 func (c *Copy) Record(h *Heap, commands *vk.Commands) (err error) {
 	from, to := c.From, c.To
 	if c.mover != nil {
-		source, target, size := joinRows(from.addressed(), to.addressed(), c.Size)
-		c.mover.move(commands, h.Device.MaxGroups[0], source, target, size)
+		c.recordMove(h.Device.MaxGroups[0], commands)
 		return nil
 	}
 	if (from.image == nil || to.suits(from.image, c.Size)) && (to.image == nil || from.suits(to.image, c.Size)) {
@@ -95,6 +94,20 @@ func (c *Copy) Record(h *Heap, commands *vk.Commands) (err error) {
 	commands.Barrier()
 	recordStep(commands, between, to, c.Size)
 	return nil
+}
+
+// recordMove cuts the head off a long line, so that its accesses to host memory fill whole packets of the bus.
+func (c *Copy) recordMove(maxGroups uint32, commands *vk.Commands) {
+	from, to, size := joinRows(c.From.addressed(), c.To.addressed(), c.Size)
+	aligned := to.Offset
+	if !c.From.onDevice() {
+		aligned = from.Offset
+	}
+	if head := -aligned % Alignment; head != 0 && size[0] >= largeMove && size.Bytes() == size[0] {
+		c.mover.move(commands, maxGroups, from, to, Line(head))
+		from.Offset, to.Offset, size[0] = from.Offset+head, to.Offset+head, size[0]-head
+	}
+	c.mover.move(commands, maxGroups, from, to, size)
 }
 
 // Release frees what the copy needed on the way.

@@ -136,7 +136,11 @@ cl_int call_core(enum entry entry, struct clinker_call *call) {
 bool in_core(void) { return thread.in_core; }
 
 // The Vulkan driver's destructors must not run while it works, and nothing may call it after them.
-static void close_core(void) {
+static void close_core(int status, void *harms_parent) {
+  if (state == FORKED && harms_parent) {
+    fflush(NULL);
+    _exit(status);
+  }
   if (atomic_compare_exchange_strong(&state, &(enum state){READY}, EXITING)) cross(ENTRY_close, &(struct clinker_call){0}, EXITING);
 }
 
@@ -152,7 +156,7 @@ static void end_thread(void *unused) {
   if (gettid() == getpid() || handlers++ < 1024) atexit(settle_core);
 }
 
-static void arm_exit(void) { atexit(close_core); }
+static void arm_exit(int harms_parent) { on_exit(close_core, harms_parent ? &gate : NULL); }
 static const sigset_t *host_mask(void) { return thread.mask; }
 
 struct clinker_gate gate = {.post = post, .host_mask = host_mask, .arm_exit = arm_exit};

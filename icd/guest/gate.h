@@ -52,7 +52,8 @@ struct clinker_gate {
   // The application's own signal mask if the gate has blocked this thread's signals, else null.
   const sigset_t *(*host_mask)(void);
   // Makes the core's exit handler run before every one that is registered so far.
-  void (*arm_exit)(void);
+  // With harms_parent set, a forked child ends there, and runs none of those.
+  void (*arm_exit)(int harms_parent);
 
   // The core fills these in.
   uintptr_t handles, handle_bytes;

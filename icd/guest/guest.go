@@ -27,7 +27,7 @@ static void sleep_on(const struct clinker_gate *gate, uint32_t *word, uint32_t o
 
 static void wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT32_MAX); }
 static void post(const struct clinker_gate *gate, struct clinker_callback *callback, int here) { gate->post(callback, here); }
-static void arm_exit(const struct clinker_gate *gate) { if (gate) gate->arm_exit(); }
+static void arm_exit(const struct clinker_gate *gate, int harms_parent) { if (gate) gate->arm_exit(harms_parent); }
 */
 import "C"
 
@@ -100,7 +100,8 @@ func (c Callback) Post() {
 }
 
 // ArmExit has the runtime drained at exit before any destructor that is registered so far runs.
-func ArmExit() { C.arm_exit(gate) }
+// With harmsParent set, a forked child runs none of those destructors.
+func ArmExit(harmsParent bool) { C.arm_exit(gate, flag(harmsParent)) }
 
 // Getenv reads the host's environment as it is now.
 func Getenv(name string) string {

@@ -12,6 +12,7 @@ import (
 	"clinker/icd/handle"
 	"clinker/memory"
 	"clinker/sync/queue"
+	"clinker/translate/target"
 	"clinker/vk"
 )
 
@@ -53,9 +54,15 @@ var Devices = sync.OnceValue(func() (devices []*Device) {
 			continue
 		}
 		devices = append(devices, newDevice(p))
+		armExit(p)
 	}
 	return devices
 })
+
+// armExit keeps NVIDIA's destructors from running in a forked child, where they crash it and hang the parent's device.
+func armExit(p *vk.PhysicalDevice) { guest.ArmExit(p.Target.Driver == target.NVIDIA) }
+
+func (b *backend) armExit() { armExit(b.device.PhysicalDevice) }
 
 func newDevice(p *vk.PhysicalDevice) *Device {
 	d := &Device{PhysicalDevice: p}
@@ -84,7 +91,7 @@ func (d *Device) backend() (*backend, error) {
 	b := &backend{device: device, timeline: scheduler().NewDevice(timeline{device}, traits)}
 	b.heap = &memory.Heap{Device: device, Compile: func(code []uint32) (*vk.Pipeline, error) { return b.newPipeline(code, nil) }}
 	d.current = b
-	guest.ArmExit()
+	b.armExit()
 	return d.current, nil
 }
 

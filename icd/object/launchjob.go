@@ -137,7 +137,7 @@ func (j *launchJob) copyShadows(c *vk.Commands, back bool) error {
 }
 
 func (j *launchJob) Finish() (err error) {
-	j.lane.ran.Do(guest.ArmExit)
+	j.lane.ran.Do(j.lane.armExit)
 	for i := range j.parts {
 		p := &j.parts[i]
 		v := p.variant

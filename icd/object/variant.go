@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"clinker/icd/cl"
-	"clinker/icd/guest"
 	"clinker/memory"
 	"clinker/sync/queue"
 	"clinker/translate"
@@ -80,7 +79,7 @@ func (l *lane) newVariant(k *translate.Kernel, part *translate.Part) (v *variant
 	if v.pipeline, err = l.newPipeline(v.Code, bindings); err != nil {
 		return nil, cl.OUT_OF_RESOURCES.Because("the Vulkan driver cannot compile kernel %s: %v", k.Name, err)
 	}
-	l.compiled.Do(guest.ArmExit)
+	l.compiled.Do(l.armExit)
 	v.Code = nil
 	v.holds.Store(1)
 	if err := l.uploadData(v); err != nil {

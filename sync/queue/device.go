@@ -50,6 +50,9 @@ type Device struct {
 	// enqueues without waiting, since a submission costs as much as several launches.
 	streak int
 	grew   bool
+	// burst counts the eager commands since a caller last waited, of which the first came at burstStart.
+	burst      int
+	burstStart uint64
 
 	// watched counts the recorded commands that are watched, and waiting the callers that wait for the device.
 	watched, waiting int
@@ -160,6 +163,9 @@ func (d *Device) write(b *batch, c *command, timed bool) error {
 	if !plan.Lazy {
 		b.eager++
 		d.grew = true
+		if d.burst++; d.burst == 1 {
+			d.burstStart = Now()
+		}
 	}
 	if timed && d.inFlight > 0 {
 		r.Barrier()
@@ -241,6 +247,7 @@ func (d *Device) flush() {
 		return
 	}
 	d.open, d.point, d.submitted = nil, b.point, append(d.submitted, b)
+	d.waiter.point.Store(b.point)
 }
 
 func (d *Device) poll() {

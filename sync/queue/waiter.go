@@ -1,6 +1,9 @@
 package queue
 
-import "time"
+import (
+	"sync/atomic"
+	"time"
+)
 
 const (
 	// A caller polls a GPU for so long, then blocks in slices, between which it takes its signals.
@@ -11,6 +14,9 @@ const (
 	// While commands come, the waiter looks in at every tick. Waking it for each would cost more than a launch.
 	tick       = time.Millisecond
 	quietTicks = 20
+
+	maxBurst  = 6
+	burstTime = 50 * time.Microsecond
 )
 
 // waiter is the state of the goroutine that submits and retires what no caller does.
@@ -18,17 +24,50 @@ type waiter struct {
 	wake chan struct{}
 	// resting says that it waits for a tick, and dormant that it waits only to be woken.
 	resting, dormant bool
+	// point follows the device's, and needs no lock.
+	point atomic.Uint64
 }
 
-// waitFor lets a caller wait for a point of the timeline, for a limited time.
+// rest returns when woken, or after a tick without submissions. While callers submit, they retire too,
+// and the waiter would only keep them from the lock.
+func (w *waiter) rest(timer *time.Timer) {
+	for {
+		point := w.point.Load()
+		timer.Reset(tick)
+		select {
+		case <-w.wake:
+			return
+		case <-timer.C:
+		}
+		if w.point.Load() == point {
+			return
+		}
+	}
+}
+
+// endBurst expects the application to repeat itself. If it has just enqueued a few commands and waited at once,
+// one submission of them all ends sooner than two.
+func (d *Device) endBurst() {
+	if d.burst == 0 {
+		return
+	}
+	if d.streak = 1; d.burst > 1 && d.burst <= maxBurst && Now()-d.burstStart < uint64(burstTime) {
+		d.streak = d.burst
+	}
+	d.burst = 0
+}
+
+// waitFor lets a caller wait for the next batch on the way to a point that has not been retired.
 func (d *Device) waitFor(point uint64) {
-	d.streak = 1
+	d.endBurst()
 	if point > d.point || len(d.submitted) < 2 {
 		d.flush()
 	}
 	if d.Err() != nil {
 		return
 	}
+	// The waiter stands by while a caller waits, so the caller must retire each batch as it ends.
+	point = d.submitted[0].point
 	s, poll := d.scheduler, pollTime
 	if d.traits.CPU {
 		poll = 0
@@ -69,10 +108,9 @@ func (d *Device) serve() {
 		d.flush()
 		d.poll()
 		s.drain()
+		d.streak = 1
 		if quiet++; d.point != seen {
 			quiet, seen = 0, d.point
-		} else {
-			d.streak = 1
 		}
 		if d.unattended() && (d.watched > 0 || quiet > 0) {
 			var reached uint64
@@ -82,19 +120,11 @@ func (d *Device) serve() {
 			d.retire(reached, err)
 			continue
 		}
-		var ticks <-chan time.Time
-		if w.resting, w.dormant = true, quiet >= quietTicks; !w.dormant {
-			timer.Reset(tick)
-			ticks = timer.C
-		}
-		s.unlocked(func() {
-			select {
-			case <-w.wake:
-			case <-ticks:
-			}
-		})
-		if quiet >= quietTicks {
+		if w.resting, w.dormant = true, quiet >= quietTicks; w.dormant {
+			s.unlocked(func() { <-w.wake })
 			quiet = 0
+		} else {
+			s.unlocked(func() { w.rest(timer) })
 		}
 		w.resting, w.dormant = false, false
 	}
