@@ -53,9 +53,10 @@ func (u *unit) encode() []byte {
 	numbers := map[string]int{}
 	for _, t := range u.tokens[:len(u.tokens)-1] {
 		spelling := t.Text
-		if t.Kind == token.Pragma {
+		switch t.Kind {
+		case token.Pragma:
 			spelling = pragmaPrefix + t.Text
-		} else if t.Kind == token.PragmaEnd {
+		case token.PragmaEnd:
 			spelling = pragmaEnd
 		}
 		if number, known := numbers[spelling]; known {

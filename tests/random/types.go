@@ -74,7 +74,6 @@ var numbers = func() map[shape]*typ {
 var (
 	uchar  = numbers[shape{8, false, 1}]
 	intT   = numbers[shape{32, true, 1}]
-	uintT  = numbers[shape{32, false, 1}]
 	spaces = []space{private, local, global, constant}
 )
 
