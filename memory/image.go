@@ -9,8 +9,9 @@ import (
 
 // ImageLayout describes an image's texels. An array's layers are the dimension after its last.
 type ImageLayout struct {
-	Shape  vk.Shape
-	Format vk.Format
+	Shape   vk.Shape
+	Format  vk.Format
+	Swizzle vk.Swizzle
 	// Texel is the size of one, and Size the image's, with its width in bytes.
 	Texel uint64
 	Size  Extent
@@ -36,7 +37,7 @@ func (h *Heap) newImage(layout *ImageLayout) (i *image, err error) {
 		return nil, err
 	}
 	if i.memory, err = h.allocate(imagePool, i.Size, max(i.Alignment, Alignment), i.Image); err == nil {
-		err = h.Device.Bind(i.Image, i.memory.block.Block, i.memory.offset)
+		err = h.Device.Bind(i.Image, i.memory.block.Block, i.memory.offset, layout.Swizzle)
 	}
 	if err != nil {
 		i.free(h)
@@ -51,7 +52,12 @@ func (i *image) free(h *Heap) {
 }
 
 // ImageView is the descriptor of an image on a device that has a replica.
-func (s *Store) ImageView(device int) vk.Descriptor { return s.replicas[device].image.View }
+func (s *Store) ImageView(device int, kind vk.DescriptorKind) vk.Descriptor {
+	if kind == vk.SampledImage {
+		return s.replicas[device].image.SampledView
+	}
+	return s.replicas[device].image.StorageView
+}
 
 // NewTexelView shows a range of a buffer as texels, on a device that has a replica.
 func (s *Store) NewTexelView(device int, r Range, format vk.Format) (vk.Descriptor, error) {

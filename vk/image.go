@@ -3,6 +3,8 @@ package vk
 // #include "binding.h"
 import "C"
 
+import "strings"
+
 // Shape is a VkImageViewType.
 type Shape uint32
 
@@ -20,8 +22,8 @@ const (
 type Image struct {
 	// Size and Alignment are those of the memory that it needs.
 	Size, Alignment uint64
-	// View is valid once the image has memory.
-	View Descriptor
+	// The views are valid once the image has memory. Only the sampled one is swizzled.
+	SampledView, StorageView Descriptor
 
 	handle C.VkImage
 	shape  Shape
@@ -77,23 +79,49 @@ func (d *Device) NewImage(shape Shape, format Format, size [3]uint64) (*Image, e
 // Suits reports whether the image may lie in the block.
 func (i *Image) Suits(b *Block) bool { return i.kinds&b.kind != 0 }
 
-// Bind gives an image its memory and its view. Commands.Prepare must then run before any other use.
-func (d *Device) Bind(i *Image, b *Block, offset uint64) error {
+// Swizzle says what shaders read as red, green, blue and alpha: four of "rgba01", or empty for no change.
+type Swizzle string
+
+func (s Swizzle) components() C.VkComponentMapping {
+	if s == "" {
+		return C.VkComponentMapping{}
+	}
+	at := func(i int) C.VkComponentSwizzle {
+		return C.VkComponentSwizzle(C.VK_COMPONENT_SWIZZLE_ZERO + strings.IndexByte("01rgba", s[i]))
+	}
+	return C.VkComponentMapping{r: at(0), g: at(1), b: at(2), a: at(3)}
+}
+
+// Bind gives an image its memory and its views. Commands.Prepare must then run before any other use.
+func (d *Device) Bind(i *Image, b *Block, offset uint64, swizzle Swizzle) (err error) {
 	if err := check(C.BindImageMemory(d.table, i.handle, b.memory, C.VkDeviceSize(offset))); err != nil {
 		return err
 	}
+	if i.StorageView, err = d.newView(i, ""); err != nil {
+		return err
+	}
+	if i.SampledView = i.StorageView; swizzle != "" {
+		i.SampledView, err = d.newView(i, swizzle)
+	}
+	return err
+}
+
+func (d *Device) newView(i *Image, swizzle Swizzle) (Descriptor, error) {
 	var view C.VkImageView
 	err := check(C.CreateImageView(d.table, &C.VkImageViewCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-		image: i.handle, viewType: C.VkImageViewType(i.shape), format: C.VkFormat(i.format), subresourceRange: wholeImage,
+		image: i.handle, viewType: C.VkImageViewType(i.shape), format: C.VkFormat(i.format),
+		components: swizzle.components(), subresourceRange: wholeImage,
 	}, &view))
-	i.View = Descriptor(view)
-	return err
+	return Descriptor(view), err
 }
 
 // DestroyImage frees an image that the device no longer uses.
 func (d *Device) DestroyImage(i *Image) {
-	C.DestroyImageView(d.table, C.VkImageView(i.View))
+	if i.SampledView != i.StorageView {
+		C.DestroyImageView(d.table, C.VkImageView(i.SampledView))
+	}
+	C.DestroyImageView(d.table, C.VkImageView(i.StorageView))
 	C.DestroyImage(d.table, i.handle)
 }
 

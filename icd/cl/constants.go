@@ -62,6 +62,7 @@ const (
 
 // The other constants that the driver uses.
 const (
+	A                                              = C.CL_A
 	ABGR                                           = C.CL_ABGR
 	ADDRESS_CLAMP                                  = C.CL_ADDRESS_CLAMP
 	ADDRESS_MIRRORED_REPEAT                        = C.CL_ADDRESS_MIRRORED_REPEAT
@@ -358,6 +359,7 @@ const (
 	QUEUE_REFERENCE_COUNT                          = C.CL_QUEUE_REFERENCE_COUNT
 	QUEUE_SIZE                                     = C.CL_QUEUE_SIZE
 	R                                              = C.CL_R
+	RA                                             = C.CL_RA
 	RG                                             = C.CL_RG
 	RGB                                            = C.CL_RGB
 	RGBA                                           = C.CL_RGBA
@@ -368,11 +370,13 @@ const (
 	SAMPLER_NORMALIZED_COORDS                      = C.CL_SAMPLER_NORMALIZED_COORDS
 	SAMPLER_PROPERTIES                             = C.CL_SAMPLER_PROPERTIES
 	SAMPLER_REFERENCE_COUNT                        = C.CL_SAMPLER_REFERENCE_COUNT
+	SBGRA                                          = C.CL_sBGRA
 	SIGNED_INT16                                   = C.CL_SIGNED_INT16
 	SIGNED_INT32                                   = C.CL_SIGNED_INT32
 	SIGNED_INT8                                    = C.CL_SIGNED_INT8
 	SNORM_INT16                                    = C.CL_SNORM_INT16
 	SNORM_INT8                                     = C.CL_SNORM_INT8
+	SRGBA                                          = C.CL_sRGBA
 	SUBMITTED                                      = C.CL_SUBMITTED
 	UNORM_INT16                                    = C.CL_UNORM_INT16
 	UNORM_INT8                                     = C.CL_UNORM_INT8

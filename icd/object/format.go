@@ -17,13 +17,50 @@ type channelOrder struct {
 	channels vk.Channels
 	// components says which of red, green, blue and alpha each channel holds.
 	components []int
+	// swizzle takes the channels back to components, where Vulkan has no format of this order.
+	swizzle vk.Swizzle
+	stores  storing
+	// accepts says which types go with the order. Nil accepts all.
+	accepts func(*channelType) bool
 }
 
+// storing says when kernels can write an order.
+type storing uint8
+
+const (
+	always storing = iota
+	// unnamed orders have no format in SPIR-V, so the device must store without knowing one.
+	unnamed
+	never
+)
+
+func notInteger(t *channelType) bool { return !t.integer }
+func oneByte(t *channelType) bool    { return t.bytes == 1 }
+func unorm8(t *channelType) bool     { return t.kind == cl.UNORM_INT8 }
+
 var channelOrders = []channelOrder{
-	{cl.R, vk.R, []int{0}},
-	{cl.RG, vk.RG, []int{0, 1}},
-	{cl.RGBA, vk.RGBA, []int{0, 1, 2, 3}},
-	{cl.BGRA, vk.BGRA, []int{2, 1, 0, 3}},
+	{cl.R, vk.R, []int{0}, "", always, nil},
+	{cl.RG, vk.RG, []int{0, 1}, "", always, nil},
+	{cl.RGBA, vk.RGBA, []int{0, 1, 2, 3}, "", always, nil},
+	{cl.BGRA, vk.BGRA, []int{2, 1, 0, 3}, "", unnamed, oneByte},
+	{cl.LUMINANCE, vk.R, []int{0}, "rrr1", unnamed, notInteger},
+	{cl.INTENSITY, vk.R, []int{0}, "rrrr", unnamed, notInteger},
+	{cl.A, vk.R, []int{3}, "000r", never, nil},
+	{cl.RA, vk.RG, []int{0, 3}, "r00g", never, nil},
+	{cl.ARGB, vk.RGBA, []int{3, 0, 1, 2}, "gbar", never, oneByte},
+	{cl.ABGR, vk.RGBA, []int{3, 2, 1, 0}, "abgr", never, oneByte},
+	{cl.SRGBA, vk.RGBA, []int{0, 1, 2, 3}, "", never, unorm8},
+	{cl.SBGRA, vk.BGRA, []int{2, 1, 0, 3}, "", never, unorm8},
+}
+
+func (f Format) isSRGB() bool { return f.Order == cl.SRGBA || f.Order == cl.SBGRA }
+
+func encodeSRGB(component uint32) uint32 {
+	linear := float64(math.Float32frombits(component))
+	if linear > 0.0031308 {
+		return math.Float32bits(float32(1.055*math.Pow(linear, 1/2.4) - 0.055))
+	}
+	return math.Float32bits(float32(12.92 * linear))
 }
 
 type channelType struct {
@@ -94,8 +131,11 @@ func (f Format) parts() (order *channelOrder, kind *channelType) {
 
 func (f Format) vulkan() vk.Format {
 	order, kind := f.parts()
-	if order == nil || kind == nil {
+	switch {
+	case order == nil || kind == nil || order.accepts != nil && !order.accepts(kind):
 		return 0
+	case f.isSRGB():
+		return vk.FormatOf(order.channels, vk.SRGB8)
 	}
 	return vk.FormatOf(order.channels, kind.encoding)
 }
@@ -109,6 +149,9 @@ func (f Format) TexelBytes() uint64 {
 // Texel converts a fill colour, of four floats or four integers, to a supported format.
 func (f Format) Texel(colour [4]uint32) []byte {
 	order, kind := f.parts()
+	if f.isSRGB() {
+		colour = [4]uint32{encodeSRGB(colour[0]), encodeSRGB(colour[1]), encodeSRGB(colour[2]), colour[3]}
+	}
 	var texel []byte
 	for _, component := range order.components {
 		texel = binary.LittleEndian.AppendUint32(texel, kind.pack(colour[component]))[:len(texel)+kind.bytes]
@@ -121,20 +164,23 @@ func (c *Context) Supports(f Format, imageType uint32, flags uint64) bool {
 	if f.vulkan() == 0 {
 		return false
 	}
+	order, kind := f.parts()
+	texelBuffer, both := imageType == cl.MEM_OBJECT_IMAGE1D_BUFFER, flags&cl.MEM_KERNEL_READ_AND_WRITE != 0
 	needs := vk.Fetched
-	if _, kind := f.parts(); !kind.integer && flags&cl.MEM_WRITE_ONLY == 0 {
+	if !kind.integer && flags&cl.MEM_WRITE_ONLY == 0 {
 		needs |= vk.Filtered
 	}
-	if flags&cl.MEM_READ_ONLY == 0 {
+	stores := both || flags&cl.MEM_READ_ONLY == 0
+	if stores {
 		needs |= vk.Stored
 	}
+	// Vulkan swizzles neither texel buffers nor storage images.
+	if stores && order.stores == never || order.swizzle != "" && (texelBuffer || both) {
+		return false
+	}
 	return c.HasImages() && !slices.ContainsFunc(c.Devices, func(d *Device) bool {
-		// A shader cannot name the BGRA format, so it can store to it only without naming one.
-		unnamed := d.Target.WriteWithoutFormat && (flags&cl.MEM_KERNEL_READ_AND_WRITE == 0 || d.Target.ReadWithoutFormat)
-		if f.Order == cl.BGRA && needs&vk.Stored != 0 && !unnamed {
-			return true
-		}
-		return d.FormatUses(f.vulkan(), imageType == cl.MEM_OBJECT_IMAGE1D_BUFFER)&needs != needs
+		storesUnnamed := d.Target.WriteWithoutFormat && (!both || d.Target.ReadWithoutFormat)
+		return stores && order.stores == unnamed && !storesUnnamed || d.FormatUses(f.vulkan(), texelBuffer)&needs != needs
 	})
 }
 

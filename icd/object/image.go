@@ -51,7 +51,8 @@ var shapes = map[uint32]vk.Shape{
 }
 
 func (i *Image) layout() memory.ImageLayout {
-	return memory.ImageLayout{Shape: shapes[i.Type], Format: i.Format.vulkan(), Texel: i.Format.TexelBytes(), Size: i.Extent()}
+	order, _ := i.Format.parts()
+	return memory.ImageLayout{Shape: shapes[i.Type], Format: i.Format.vulkan(), Swizzle: order.swizzle, Texel: i.Format.TexelBytes(), Size: i.Extent()}
 }
 
 func (i *Image) bytes() uint64 {
@@ -107,16 +108,16 @@ func (i *Image) argument() translate.ImageArg {
 }
 
 // view returns an image's descriptor on a device that has a replica of it.
-func (l *lane) view(m *Memory) (view vk.Descriptor, err error) {
+func (l *lane) view(m *Memory, kind vk.DescriptorKind) (view vk.Descriptor, err error) {
 	i := m.Image
 	switch {
 	case i.shadow != nil:
 		if err := l.replicate(m, i.shadow); err != nil {
 			return 0, err
 		}
-		return i.shadow.ImageView(l.index), nil
+		return i.shadow.ImageView(l.index, kind), nil
 	case i.views == nil:
-		return m.contents.ImageView(l.index), nil
+		return m.contents.ImageView(l.index, kind), nil
 	}
 	i.mu.Lock()
 	defer i.mu.Unlock()

@@ -169,7 +169,7 @@ func (k *Kernel) bind(j *launchJob, v *variant) (_ vk.DescriptorSet, err error) 
 		if b.Kind == translate.SamplerBinding {
 			j.descriptors[i], err = j.lane.sampler(b.Sampler)
 		} else {
-			j.descriptors[i], err = j.lane.view(k.memories[b.Param])
+			j.descriptors[i], err = j.lane.view(k.memories[b.Param], descriptorKinds[b.Kind])
 		}
 		if err != nil {
 			return 0, err

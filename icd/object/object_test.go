@@ -154,11 +154,35 @@ func TestFillColours(t *testing.T) {
 		return [4]uint32{math.Float32bits(r), math.Float32bits(g), math.Float32bits(b), math.Float32bits(a)}
 	}
 	assert.Equal(t, []byte{0, 255, 128, 0}, Format{cl.BGRA, cl.UNORM_INT8}.Texel(floats(0.5, 2, -1, float32(math.NaN()))))
+	assert.Equal(t, []byte{188, 3, 255, 128}, Format{cl.SRGBA, cl.UNORM_INT8}.Texel(floats(0.5, 0.001, 1, 0.5)))
 	assert.Equal(t, []byte{0x81, 0x7f}, Format{cl.RG, cl.SNORM_INT8}.Texel(floats(-1, 1, 0, 0)))
 	assert.Equal(t, []byte{0x00, 0x80, 0xff, 0x7f}, Format{cl.RG, cl.SIGNED_INT16}.Texel([4]uint32{1 << 31, 1 << 20}))
 	for value, want := range map[float32]uint32{
 		1: 0x3c00, -2: 0xc000, 65519: 0x7bff, 65520: 0x7c00, 2049: 0x6800, 2051: 0x6802, 4095: 0x6c00, 0x1p-24: 1, 0x1p-25: 0, 0x1.ffep-15: 0x400,
 	} {
 		assert.Equal(t, want, half(math.Float32bits(value)), "%v", value)
+	}
+}
+
+func TestKernelsReadEveryOrderAsItWasFilled(t *testing.T) {
+	c := newContext(t, "")
+	q, out := c.NewQueue(c.Devices[0], 0, nil), zeroedBuffer(t, c, 4)
+	k := newKernel(t, c, "kernel void k(global uint4 *out, read_only image2d_t i) { *out = convert_uint4_rte(10 * read_imagef(i, (int2)0)); }", out)
+	colour := [4]uint32{math.Float32bits(0.2), math.Float32bits(0.4), math.Float32bits(0.6), math.Float32bits(0.8)}
+	want := map[uint32][]uint32{
+		cl.R: {2, 0, 0, 10}, cl.RG: {2, 4, 0, 10}, cl.A: {0, 0, 0, 8}, cl.RA: {2, 0, 0, 8}, cl.LUMINANCE: {2, 2, 2, 10}, cl.INTENSITY: {2, 2, 2, 2},
+	}
+	for _, order := range channelOrders {
+		image := &Image{Type: cl.MEM_OBJECT_IMAGE2D, Format: Format{order.order, cl.UNORM_INT8}, Width: 1, Height: 1}
+		require.True(t, c.Supports(image.Format, image.Type, cl.MEM_READ_ONLY))
+		m, err := c.NewImage(cl.MEM_READ_ONLY, image, 0, nil)
+		require.NoError(t, err)
+		k.Arguments[1].Word, k.Arguments[1].Set = uintptr(m.Handle()), 1
+		require.NoError(t, q.Fill(m.At(memory.Extent{}), image.Extent(), image.Format.Texel(colour), queue.Options{}))
+		require.NoError(t, q.Launch(k, line(1), queue.Options{}))
+		if want[order.order] == nil {
+			want[order.order] = []uint32{2, 4, 6, 8}
+		}
+		assert.Equal(t, want[order.order], read(t, q, out), "order %#x", order.order)
 	}
 }
