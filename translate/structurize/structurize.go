@@ -80,12 +80,12 @@ func (e *emitter) code(n *node) {
 	case n.block != nil:
 		n.block.Build(func(to int) { e.jump(n, to) })
 	default:
-		cases := make([][]uint64, len(n.edges)-1)
-		for i := range cases {
-			cases[i] = []uint64{uint64(n.edges[i].to.index)}
+		// Unlike a Switch, an If is in no jump's way.
+		selected, last := e.b.Load(e.selector, ir.I32, 1, selectorBytes, 0)[0], len(n.edges)-1
+		for _, entry := range n.edges[:last] {
+			e.b.When(e.b.DoInt(ir.OpEq, selected, int64(entry.to.index)), func() { e.transfer(n, entry.to) })
 		}
-		selected := e.b.Load(e.selector, ir.I32, 1, selectorBytes, 0)[0]
-		e.b.Switch(selected, cases, nil, func(_ *ir.Value, i int) { e.transfer(n, n.edges[i].to) })
+		e.transfer(n, n.edges[last].to)
 	}
 }
 

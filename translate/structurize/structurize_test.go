@@ -55,6 +55,9 @@ func (m *machine) get(v *ir.Value) uint64 {
 // run returns the terminator that leaves the construct, or nil if it ends by itself.
 func (m *machine) run(construct *ir.Value) *ir.Value {
 	region := len(construct.Regions) - 1
+	if construct.Op == ir.OpIf {
+		region -= int(m.get(construct.Args[0]))
+	}
 	for i, values := range construct.Cases {
 		if values[0] == m.get(construct.Args[0]) {
 			region = i
@@ -75,6 +78,8 @@ func (m *machine) region(r *ir.Region) *ir.Value {
 		switch {
 		case v.Op == ir.OpCall:
 			m.values[v.Results[0]] = uint64(m.choose(int(v.Args[0].Imm)))
+		case v.Op == ir.OpEq:
+			m.values[v], _ = ir.Evaluate(v.Op, ir.Bool, ir.I32, m.get(v.Args[0]), m.get(v.Args[1]))
 		case v.Op == ir.OpStore:
 			m.values[v.Args[0]] = m.get(v.Args[1])
 		case v.Op == ir.OpLoad:
