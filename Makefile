@@ -13,7 +13,7 @@ test_packages := vulkan-validationlayers libtbb-dev pocl-opencl-icd
 app_packages := clinfo clpeak clblast-tests libvkfft-dev hashcat ffmpeg darktable python3-opencv \
 	python3-pyopencl python-pyopencl-doc python3-pytest python3-mako
 
-.PHONY: build driver demo test lint bench test-apps test-programs hosts clean FORCE \
+.PHONY: build driver demo test lint bench test-apps test-programs hosts suites clean FORCE \
 	build-packages run-packages test-packages app-packages
 
 build: driver $(out)/clinker
@@ -89,6 +89,8 @@ test-programs: build hosts $(out)/bench $(out)/suites $(app_programs)
 PEERS ?= PoCL=libpocl.so.2
 bench: driver $(out)/bench | test-packages
 	$(out)/bench -rows '$(ROWS)' -plot $(out)/bench.svg Clinker=$(out)/libclinker.so $(PEERS)
+
+suites: $(out)/suites
 
 $(out)/bench $(out)/suites: FORCE | run-packages
 	go build -ldflags=-s -o $@ ./tests/$(@F)

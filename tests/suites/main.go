@@ -43,7 +43,7 @@ func runCommand(use, short string, list func(folder string) ([]subtest, error)) 
 	}
 	flags := command.Flags()
 	flags.StringVar(&r.resultsFile, "results", "", "the device's file of results, to which this run's are added")
-	flags.StringVar(&r.logFolder, "logs", "suite-logs", "the folder for the output of failed sub-tests")
+	flags.StringVar(&r.logFolder, "logs", "build/suite-logs", "the folder for the output of failed sub-tests")
 	flags.StringVar(&r.pattern, "run", "", "run only the sub-tests whose SUITE/NAME matches")
 	flags.BoolVar(&r.resume, "resume", false, "leave out the sub-tests that the results show as passed")
 	flags.IntVar(&r.jobs, "jobs", max(1, runtime.NumCPU()/2), "how many sub-tests run at once")
