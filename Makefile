@@ -82,13 +82,18 @@ test-apps: driver $(app_programs) | app-packages
 	CLINKER_TEST_BUILD=$(out) go test -tags apps -count=1 -timeout=0 -v -run '$(APPS)' ./tests/apps
 
 # The tests as programs that need no Go, for another machine.
-test-programs: build hosts $(out)/bench $(out)/suites $(app_programs)
+test-programs: build hosts $(out)/floor $(out)/bench $(out)/suites $(app_programs)
 	go test -c -tags apps -ldflags=-s -o $(out)/tests/ ./tests/...
 
 # PEERS are more drivers, as NAME=LIBRARY or "NAME=COMMAND PREFIX". ROWS selects rows by a regular expression.
 PEERS ?= PoCL=libpocl.so.2
 bench: driver $(out)/bench | test-packages
 	$(out)/bench -rows '$(ROWS)' -plot $(out)/bench.svg Clinker=$(out)/libclinker.so $(PEERS)
+
+$(out)/floor: $(wildcard tests/floor/*) | run-packages
+	@mkdir -p $(@D)
+	spirv-as --target-env vulkan1.2 -o $@.spv $(filter %.spvasm,$^)
+	$(CC) $(CFLAGS) -Wall -Wa,-I$(@D) -o $@ $(filter %.c,$^) -lvulkan
 
 suites: $(out)/suites
 
