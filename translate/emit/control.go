@@ -2,6 +2,7 @@ package emit
 
 import (
 	"math"
+	"slices"
 
 	"clinker/spirv"
 	"clinker/translate/ir"
@@ -133,7 +134,7 @@ func (e *emitter) loop(v *ir.Value, c *construct) {
 		// A second way out, which the driver cannot rule out, makes it keep the results' phis.
 		never = e.do(spirv.OpIEqual, e.typeOf(ir.Bool), e.input(ir.WorkgroupID+2), e.word(math.MaxUint32))
 	}
-	e.code.Add(spirv.OpLoopMerge, c.merge.label, c.next.label, loopControl(v.Imm))
+	e.code.Add(spirv.OpLoopMerge, c.merge.label, c.next.label, e.loopControl(v))
 	if never != 0 {
 		c.merge.edges = append(c.merge.edges, edge{from: header})
 		e.end(spirv.OpBranchConditional, never, c.merge.label, body)
@@ -165,12 +166,27 @@ func (e *emitter) givesComputedResult(loop *ir.Value) bool {
 	return false
 }
 
-func loopControl(unroll uint64) uint32 {
-	switch unroll {
-	case ir.UnrollAuto:
-		return 0
-	case ir.UnrollNever:
+func (e *emitter) loopControl(loop *ir.Value) uint32 {
+	switch {
+	case loop.Imm == ir.UnrollNever:
 		return spirv.LoopDontUnroll
+	case e.k.Target.CPU && accessesMemory(loop):
+		// There an access is a branch for each lane: copies of it take long to compile, and run no faster.
+		return spirv.LoopDontUnroll
+	case loop.Imm == ir.UnrollAuto:
+		return 0
 	}
 	return spirv.LoopUnroll
+}
+
+// accessesMemory reports whether a loop does so outside its inner loops, or has any of those.
+func accessesMemory(construct *ir.Value) bool {
+	return slices.ContainsFunc(construct.Regions, func(region *ir.Region) bool {
+		return slices.ContainsFunc(region.Code, func(v *ir.Value) bool {
+			if v.Op.IsConstruct() {
+				return v.Op == ir.OpLoop || accessesMemory(v)
+			}
+			return !v.Op.IsPure() && !v.Op.IsTerminator()
+		})
+	})
 }
