@@ -25,6 +25,7 @@ var hashcatModes = []struct{ number, family string }{
 func TestHashcat(t *testing.T) {
 	for _, mode := range hashcatModes {
 		t.Run(mode.family, func(t *testing.T) {
+			t.Parallel()
 			info, _ := run(t, "hashcat", "-m", mode.number, "--example-hashes", "--machine-readable", "--quiet")
 			var examples map[string]struct {
 				Hash     string `json:"example_hash"`
@@ -34,7 +35,7 @@ func TestHashcat(t *testing.T) {
 			example := examples[mode.number]
 
 			output := runKernels(t, "hashcat", "-m", mode.number, "-a", "0", "-D", "1,2", "-w", "1", "--backend-ignore-cuda",
-				"--potfile-disable", "--quiet", "--outfile-format", "2",
+				"--session", mode.number, "--potfile-disable", "--quiet", "--outfile-format", "2",
 				writeFile(t, "hash", example.Hash+"\n"), writeFile(t, "words", "notthisone\nnorthat\n"+example.Password+"\n"))
 			assert.Equal(t, example.Password, strings.TrimSpace(output))
 		})

@@ -59,6 +59,7 @@ var clblastRoutines = strings.Fields(`xamax xasum xaxpy xaxpybatched xcol2im xco
 func TestCLBlast(t *testing.T) {
 	for _, routine := range clblastRoutines {
 		t.Run(routine, func(t *testing.T) {
+			t.Parallel()
 			output := runKernels(t, "clblast_test_"+routine, "-q")
 			assert.Regexp(t, `[1-9]\d* test\(s\) passed`, output)
 			assert.NotRegexp(t, `[1-9]\d* test\(s\) failed`, output)
