@@ -46,6 +46,8 @@ func compileCommand() *cobra.Command {
 	f.StringVarP(&c.output, "output", "o", "", "write the module, or with -S its text, to `FILE`")
 	f.BoolVarP(&c.disassemble, "disassemble", "S", false, "print the modules as text")
 	f.BoolVar(&c.printIR, "print-ir", false, "print and verify the compiler's IR after each pass")
+	_ = cmd.RegisterFlagCompletionFunc("device", cobra.FixedCompletions([]string{"portable", "minimal"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.MarkFlagDirname("include")
 	return cmd
 }
 

@@ -1,4 +1,4 @@
-// Command clinker lists devices, compiles kernels, and runs programs on the Clinker OpenCL driver.
+// Command clinker checks the Clinker OpenCL driver, compiles kernels with it, and runs programs on it.
 package main
 
 import (
@@ -8,6 +8,8 @@ import (
 	"os/exec"
 
 	"github.com/spf13/cobra"
+
+	"clinker/icd/about"
 )
 
 // errReported is a failure whose cause has been printed.
@@ -15,13 +17,13 @@ var errReported = errors.New("failed")
 
 func main() {
 	root := &cobra.Command{
-		Use:               "clinker",
-		Short:             "Clinker runs OpenCL programs on Vulkan devices",
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Use:           "clinker",
+		Short:         "Clinker runs OpenCL programs on Vulkan devices",
+		Version:       about.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
-	root.AddCommand(devicesCommand(), compileCommand(), runCommand())
+	root.AddCommand(devicesCommand(), doctorCommand(), probeCommand(), cacheCommand(), compileCommand(), runCommand())
 	err := root.Execute()
 	if err == nil {
 		return

@@ -101,6 +101,7 @@ func TestDevices(t *testing.T) {
 	got := clinker("devices")
 	assert.Zero(t, got.status, got.stderr)
 	assert.Regexp(t, `(?s)^0: .*16 KiB of local memory.*floating point +float\n`, got.stdout)
+	assert.EqualValues(t, 16<<10, decode[deviceList](t, clinker("devices", "--json")).Devices[0].LocalMemoryBytes)
 
 	t.Setenv("VK_DRIVER_FILES", os.DevNull)
 	got = clinker("devices")
@@ -116,6 +117,7 @@ func TestRun(t *testing.T) {
 	require.NoError(t, err)
 	driver := filepath.Join(folder, driverFile)
 	require.NoError(t, os.WriteFile(driver, nil, 0o600))
+	require.NoError(t, os.WriteFile(coreFile, nil, 0o600))
 	t.Setenv("OCL_ICD_FILENAMES", "another.so")
 	const script = `echo "$OCL_ICD_VENDORS $OCL_ICD_FILENAMES $1"; exit 7`
 	want := outcome{7, driver + " " + driver + " --help\n", ""}

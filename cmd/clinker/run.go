@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const driverFile = "libclinker.so"
+const driverFile, coreFile = "libclinker.so", "libclinker-core.so"
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -29,22 +29,34 @@ func run(args []string) error {
 	if len(args) == 0 {
 		return errors.New("name the program to run, as in: clinker run -- clinfo")
 	}
-	self, err := os.Executable()
+	driver, err := findDriver()
 	if err != nil {
 		return err
-	}
-	driver := filepath.Join(filepath.Dir(self), driverFile)
-	if _, err := os.Stat(driver); err != nil {
-		return fmt.Errorf("the driver must lie beside this program: %w", err)
 	}
 	program, err := exec.LookPath(args[0])
 	if err != nil {
 		return err
 	}
-	// ocl-icd takes a library for OCL_ICD_VENDORS. The Khronos loader takes it for a folder, in which it
-	// finds no drivers, and then loads OCL_ICD_FILENAMES.
-	if err := errors.Join(os.Setenv("OCL_ICD_VENDORS", driver), os.Setenv("OCL_ICD_FILENAMES", driver)); err != nil {
-		return err
+	environment := (&exec.Cmd{Env: append(os.Environ(), onlyDriver(driver)...)}).Environ() // keeps the last of each name
+	return &exec.Error{Name: args[0], Err: syscall.Exec(program, args, environment)}
+}
+
+// findDriver returns the path of the gate, which lies beside this program with the core.
+func findDriver() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
 	}
-	return &exec.Error{Name: args[0], Err: syscall.Exec(program, args, os.Environ())}
+	for _, file := range []string{driverFile, coreFile} {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(self), file)); err != nil {
+			return "", fmt.Errorf("the driver must lie beside this program: %w", err)
+		}
+	}
+	return filepath.Join(filepath.Dir(self), driverFile), nil
+}
+
+// onlyDriver gives the settings that hide all other drivers. ocl-icd takes a library for OCL_ICD_VENDORS.
+// The Khronos loader takes it for a folder, in which it finds no drivers, and then loads OCL_ICD_FILENAMES.
+func onlyDriver(driver string) []string {
+	return []string{"OCL_ICD_VENDORS=" + driver, "OCL_ICD_FILENAMES=" + driver}
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"sync"
 
+	"clinker/icd/about"
 	"clinker/icd/cl"
 	"clinker/icd/object"
 )
 
 const (
-	driverVersion = "0.1"
 	// baseAlignment is that of buffers and sub-buffers: the size of the largest type, long16.
 	baseAlignment = 128
 	queueFlags    = cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | cl.QUEUE_PROFILING_ENABLE
@@ -95,9 +95,9 @@ func identity(d *object.Device) answers {
 		cl.DEVICE_VENDOR_ID:                         d.VendorID,
 		cl.DEVICE_PLATFORM:                          platform,
 		cl.DEVICE_PROFILE:                           profile,
-		cl.DEVICE_VERSION:                           "OpenCL 3.0 Clinker " + driverVersion,
+		cl.DEVICE_VERSION:                           "OpenCL 3.0 Clinker " + about.Version,
 		cl.DEVICE_NUMERIC_VERSION:                   version(3, 0),
-		cl.DRIVER_VERSION:                           strings.TrimSpace(driverVersion + " on " + d.DriverName + " " + d.DriverInfo),
+		cl.DRIVER_VERSION:                           strings.TrimSpace(about.Version + " on " + d.DriverName + " " + d.DriverInfo),
 		cl.DEVICE_OPENCL_C_VERSION:                  "OpenCL C 1.2 Clinker",
 		cl.DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:      version(1, 2),
 		cl.DEVICE_OPENCL_C_ALL_VERSIONS:             languages,

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,20 +28,54 @@ type Cache struct {
 	shardBytes int64
 }
 
-// Open returns a cache of at most so many bytes, or nil if the folder cannot be the user's alone.
-func Open(folder string, size int64) *Cache {
-	if !filepath.IsAbs(folder) || os.MkdirAll(folder, 0o700) != nil {
-		return nil
+// UserBytes is the size of the user's cache.
+const UserBytes = 512 << 20
+
+// ErrOff says that the user wants no cache.
+var ErrOff = errors.New("CLINKER_CACHE=0 turns it off")
+
+// UserFolder is where the user's cache lies.
+func UserFolder(getenv func(string) string) string {
+	folder := getenv("XDG_CACHE_HOME")
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(getenv("HOME"), ".cache")
 	}
-	info, err := os.Stat(folder)
-	if err != nil || info.Mode().Perm()&0o077 != 0 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
-		return nil
+	return filepath.Join(folder, "clinker")
+}
+
+// OpenUsers opens the user's cache.
+func OpenUsers(getenv func(string) string) (*Cache, error) {
+	if getenv("CLINKER_CACHE") == "0" {
+		return nil, ErrOff
 	}
-	return &Cache{folder, size / shards}
+	return Open(UserFolder(getenv), UserBytes)
+}
+
+// Open returns a cache of at most so many bytes, or nil and why the folder cannot be the user's alone.
+func Open(folder string, size int64) (*Cache, error) {
+	if !filepath.IsAbs(folder) {
+		return nil, errors.New("neither XDG_CACHE_HOME nor HOME is an absolute path")
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	switch info, err := os.Stat(folder); {
+	case err != nil:
+		return nil, err
+	case int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid():
+		return nil, fmt.Errorf("%s belongs to another user", folder)
+	case info.Mode().Perm()&0o077 != 0:
+		return nil, fmt.Errorf("other users can reach %s", folder)
+	}
+	return &Cache{folder, size / shards}, nil
+}
+
+func shardPath(folder string, shard byte) string {
+	return filepath.Join(folder, fmt.Sprintf("%02x", shard%shards))
 }
 
 func (c *Cache) path(key Key) string {
-	return filepath.Join(c.folder, fmt.Sprintf("%02x", key[0]%shards), hex.EncodeToString(key[:]))
+	return filepath.Join(shardPath(c.folder, key[0]), hex.EncodeToString(key[:]))
 }
 
 func checksum(key Key, data []byte) []byte {
@@ -82,18 +117,44 @@ func (c *Cache) Put(key Key, data []byte) {
 	}
 }
 
-func trim(shard string, keep int64) {
+func list(shard string) (files []fs.FileInfo) {
 	entries, _ := os.ReadDir(shard)
-	var files []fs.FileInfo
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
 			files = append(files, info)
 		}
 	}
+	return files
+}
+
+func trim(shard string, keep int64) {
+	files := list(shard)
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files {
 		if keep -= file.Size(); keep < 0 {
 			_ = os.Remove(filepath.Join(shard, file.Name()))
 		}
 	}
+}
+
+// Usage counts the entries in a cache's folder, and their bytes.
+func Usage(folder string) (entries int, size int64) {
+	for shard := range byte(shards) {
+		for _, file := range list(shardPath(folder, shard)) {
+			entries, size = entries+1, size+file.Size()
+		}
+	}
+	return entries, size
+}
+
+// Clear removes the entries in a cache's folder. Other processes may be using it.
+func Clear(folder string) error {
+	for shard := range byte(shards) {
+		for _, file := range list(shardPath(folder, shard)) {
+			if err := os.Remove(filepath.Join(shardPath(folder, shard), file.Name())); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -13,8 +13,8 @@ import (
 )
 
 func open(t *testing.T, size int64) *Cache {
-	c := Open(filepath.Join(t.TempDir(), "cache"), size)
-	require.NotNil(t, c)
+	c, err := Open(filepath.Join(t.TempDir(), "cache"), size)
+	require.NoError(t, err)
 	return c
 }
 
@@ -73,7 +73,8 @@ func TestUnsuitableFolderIsNoCache(t *testing.T) {
 	require.NoError(t, os.Chmod(shared, 0o777))
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
 	for _, folder := range []string{shared, file, "relative"} {
-		c := Open(folder, 1<<20)
+		c, err := Open(folder, 1<<20)
+		assert.Error(t, err, folder)
 		assert.Nil(t, c, folder)
 		c.Put(Key{}, []byte("code"))
 		assert.Nil(t, c.Get(Key{}))

@@ -2,8 +2,8 @@ package object
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"sync"
 	"unsafe"
 
@@ -13,17 +13,12 @@ import (
 	"clinker/vk"
 )
 
-const pipelineCacheBytes = 512 << 20
-
-var pipelineCache = sync.OnceValue(func() *cache.Cache {
-	if guest.Getenv("CLINKER_CACHE") == "0" {
-		return nil
+var diskCache = sync.OnceValue(func() *cache.Cache {
+	c, err := cache.OpenUsers(guest.Getenv)
+	if err != nil && !errors.Is(err, cache.ErrOff) {
+		guest.Log("no cache on disk: " + err.Error())
 	}
-	folder := guest.Getenv("XDG_CACHE_HOME")
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(guest.Getenv("HOME"), ".cache")
-	}
-	return cache.Open(filepath.Join(folder, "clinker"), pipelineCacheBytes)
+	return c
 })
 
 // pipelineKey need not name the compiler's release or the program's source, since it covers the module itself.
@@ -41,7 +36,7 @@ func (b *backend) newPipeline(code []uint32, bindings []vk.DescriptorKind) (*vk.
 		return nil, queue.ErrClosed
 	}
 	key := pipelineKey(b.device, code, bindings)
-	stored := pipelineCache().Get(key)
+	stored := diskCache().Get(key)
 	compiled, err := b.device.NewPipelineCache(stored)
 	if err != nil {
 		return nil, err
@@ -49,7 +44,7 @@ func (b *backend) newPipeline(code []uint32, bindings []vk.DescriptorKind) (*vk.
 	defer compiled.Destroy()
 	pipeline, err := b.device.NewPipeline(code, bindings, compiled)
 	if err == nil && stored == nil {
-		pipelineCache().Put(key, compiled.Bytes())
+		diskCache().Put(key, compiled.Bytes())
 	}
 	return pipeline, err
 }

@@ -2,7 +2,7 @@
 // It serves the tests and the command line; the driver does not link it.
 package tools
 
-// #cgo LDFLAGS: -lSPIRV-Tools -lstdc++ -lm
+// #cgo LDFLAGS: -lSPIRV-Tools -l:libstdc++.a -static-libgcc -lm
 // #include <spirv-tools/libspirv.h>
 import "C"
 

@@ -6,28 +6,11 @@ package cl
 
 //go:generate ./constants.sh
 
-/*
-#cgo LDFLAGS: -ldl
-#include <dlfcn.h>
-#include <stdint.h>
-#include <stdlib.h>
-
-typedef uintptr_t word;
-
-// Every OpenCL parameter is an integer or a pointer, so on 64-bit Linux one signature serves all.
-static word call(void *function, const word *a) {
-	typedef word (*entry)(word, word, word, word, word, word, word, word, word, word, word, word, word, word);
-	return ((entry)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13]);
-}
-*/
-import "C"
-
 import (
 	"fmt"
-	"reflect"
-	"runtime"
-	"sync"
 	"unsafe"
+
+	"clinker/icd/loader"
 )
 
 // Error is an OpenCL error code.
@@ -40,16 +23,15 @@ func (e Error) Error() string {
 	return fmt.Sprintf("OpenCL error %d", int32(e))
 }
 
-// Call calls an entry point that returns an error code. An argument is an integer, a handle, a
-// bool, a string, a pointer, a slice, or nil. An empty slice is a null pointer.
+// Call calls an entry point that returns an error code. The arguments are as for loader.Invoke.
 func Call(name string, args ...any) error {
-	return failure(name, int32(invoke(name, args)))
+	return failure(name, int32(loader.Invoke(name, args...)))
 }
 
 // Create calls an entry point that returns an object, and supplies its last argument, errcode_ret.
 func Create[H ~uintptr](name string, args ...any) (H, error) {
 	code := int32(1) // no error code, so that a driver that leaves it unset is noticed
-	handle := invoke(name, append(args, &code))
+	handle := loader.Invoke(name, append(args, &code)...)
 	return H(handle), failure(name, code)
 }
 
@@ -58,56 +40,6 @@ func failure(name string, code int32) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", name, Error(code))
-}
-
-func invoke(name string, args []any) uintptr {
-	var pinner runtime.Pinner
-	defer pinner.Unpin()
-	var words [14]C.word
-	for i, arg := range args {
-		words[i] = C.word(toWord(arg, &pinner))
-	}
-	return uintptr(C.call(entryPoint(name), &words[0]))
-}
-
-func toWord(arg any, pinner *runtime.Pinner) uintptr {
-	value := reflect.ValueOf(arg)
-	switch kind := value.Kind(); {
-	case arg == nil, arg == false, kind == reflect.Slice && value.Len() == 0:
-		return 0
-	case arg == true:
-		return 1
-	case value.CanInt():
-		return uintptr(value.Int())
-	case value.CanUint():
-		return uintptr(value.Uint())
-	case kind == reflect.String:
-		return toWord([]byte(value.String()+"\x00"), pinner)
-	}
-	pinner.Pin(value.UnsafePointer())
-	return value.Pointer()
-}
-
-var (
-	loader      = sync.OnceValue(func() unsafe.Pointer { return C.dlopen(C.CString("libOpenCL.so.1"), C.RTLD_NOW) })
-	entryPoints sync.Map
-)
-
-func entryPoint(name string) unsafe.Pointer {
-	if function, known := entryPoints.Load(name); known {
-		return function.(unsafe.Pointer)
-	}
-	if loader() == nil {
-		panic("cannot open the OpenCL loader, libOpenCL.so.1")
-	}
-	symbol := C.CString(name)
-	defer C.free(unsafe.Pointer(symbol))
-	function := C.dlsym(loader(), symbol)
-	if function == nil {
-		panic("the OpenCL loader has no " + name)
-	}
-	entryPoints.Store(name, function)
-	return function
 }
 
 // Bytes is the memory of a slice.

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"runtime"
 	"unsafe"
+
+	"clinker/icd/loader"
 )
 
 // NewProgram makes a program from the pieces of its source.
@@ -18,7 +20,7 @@ func (c Context) NewProgram(sources ...string) (Program, error) {
 func Pointers[T any](pinner *runtime.Pinner, targets []T) []uintptr {
 	pointers := make([]uintptr, len(targets))
 	for i, target := range targets {
-		pointers[i] = toWord(target, pinner)
+		pointers[i] = loader.Word(target, pinner)
 	}
 	return pointers
 }
