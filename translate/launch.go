@@ -65,6 +65,6 @@ type Resources struct {
 	// Printf is a buffer of PrintfBytes bytes, aligned to 8, whose first word is zero.
 	Printf      uint64
 	PrintfBytes uint32
-	// Status is a zero word.
+	// Status is StatusBytes of zeros, aligned to 8.
 	Status uint64
 }

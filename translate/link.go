@@ -59,6 +59,9 @@ func (p *Program) link(log *strings.Builder) (ok bool) {
 			}
 		}
 		p.inliner = l.inliner(libraryFor(*p.target))
+		if p.target.CheckBounds {
+			p.inliner.Prepare = p.markForChecks()
+		}
 	}
 	ok = true
 	for i := range l.diags {

@@ -46,16 +46,20 @@ type Shader struct {
 	Prints bool
 	// ChecksLoops says that the shader needs Resources.Status, and sets it if the Vulkan driver cut a loop short.
 	ChecksLoops bool
+	// ChecksBounds says that the shader needs Resources.Status, for Fault to read.
+	ChecksBounds bool
 
+	kernel  *Kernel
+	bounds  *lower.Bounds
 	data    lower.Data
 	printed [][]ir.PrintedArg
 }
 
-func newShader(k *lower.Kernel, emitted *emit.Shader) *Shader {
+func newShader(kernel *Kernel, k *lower.Kernel, emitted *emit.Shader) *Shader {
 	return &Shader{
 		Shader: *emitted, BlockBytes: 4 * len(emitted.Fields), Access: k.Access, Untraced: k.Untraced,
 		DataBytes: len(k.Data.Bytes), Prints: len(k.Printed) > 0, ChecksLoops: k.ChecksLoops,
-		data: k.Data, printed: k.Printed,
+		ChecksBounds: k.Bounds != nil, kernel: kernel, bounds: k.Bounds, data: k.Data, printed: k.Printed,
 	}
 }
 
@@ -83,6 +87,8 @@ func (s *Shader) Encode(block []byte, l *Launch, part *Part, firstGroup [3]uint6
 			continue
 		case ir.ParamAddress:
 			value = l.Args[n].Address
+		case ir.ParamSize:
+			value = l.Args[n].Size
 		case ir.FirstGroupField:
 			value = part.firstGroup[n] + firstGroup[n]
 			if n == 0 && part.facts.Merged > 1 {

@@ -36,6 +36,9 @@ func (k *Kernel) mergeFactor(key []byte, facts lower.Facts) int {
 }
 
 func (k *Kernel) findMergeFactor(facts lower.Facts) (factor int) {
+	if k.program.target.CheckBounds {
+		return 1 // a report names one work-item
+	}
 	// Specialize meets any error again, and reports it.
 	_ = guarded(k.Name, func() error {
 		factor = k.lowering(&facts, k.program.inliner).MergeFactor()
@@ -68,7 +71,7 @@ func (k *Kernel) Specialize(part *Part) (*Shader, error) {
 // SpecializeObserved is Specialize, but shows observe every function after every pass.
 func (k *Kernel) SpecializeObserved(part *Part, observe func(pass string, f *ir.Func)) (*Shader, error) {
 	shared := k.program.inliner
-	return k.specialize(part, &opt.Inliner{Define: shared.Define, DefineGlobal: shared.DefineGlobal, Observe: observe})
+	return k.specialize(part, &opt.Inliner{Define: shared.Define, DefineGlobal: shared.DefineGlobal, Prepare: shared.Prepare, Observe: observe})
 }
 
 func (k *Kernel) specialize(part *Part, inliner *opt.Inliner) (shader *Shader, err error) {
@@ -77,7 +80,7 @@ func (k *Kernel) specialize(part *Part, inliner *opt.Inliner) (shader *Shader, e
 		if err := lowered.Lower(); err != nil {
 			return fmt.Errorf("kernel %s: %w", k.Name, err)
 		}
-		shader = newShader(lowered, emit.Emit(lowered))
+		shader = newShader(k, lowered, emit.Emit(lowered))
 		return nil
 	})
 	return shader, err

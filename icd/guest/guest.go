@@ -120,7 +120,10 @@ func Print(text []byte) { write(false, string(text)) }
 // Warn writes a line to the host's standard error.
 func Warn(line string) { write(true, "clinker: "+line+"\n") }
 
-var logging = sync.OnceValue(func() bool { return Getenv("CLINKER_LOG") != "" && Getenv("CLINKER_LOG") != "0" })
+// Enabled reports whether a setting is on.
+func Enabled(name string) bool { return Getenv(name) != "" && Getenv(name) != "0" }
+
+var logging = sync.OnceValue(func() bool { return Enabled("CLINKER_LOG") })
 
 // Log is Warn if CLINKER_LOG is set.
 func Log(line string) {

@@ -66,6 +66,7 @@ func (b *backend) armExit() { armExit(b.device.PhysicalDevice) }
 
 func newDevice(p *vk.PhysicalDevice) *Device {
 	d := &Device{PhysicalDevice: p}
+	d.Target.CheckBounds = guest.Enabled("CLINKER_CHECK")
 	d.Header.Open(d, handle.Other, 0)
 	return d
 }

@@ -149,10 +149,11 @@ func (k *Kernel) preparePart(j *launchJob, part *translate.Part) (err error) {
 		r.Printf, r.PrintfBytes = p.printed.Address(), PrintfBytes
 		j.cost += slowCost
 	}
-	if v.ChecksLoops {
-		if p.status, err = j.lane.zeroed(4); err != nil {
+	if v.ChecksLoops || v.ChecksBounds {
+		if p.status, err = j.lane.zeroed(translate.StatusBytes); err != nil {
 			return err
 		}
+		clear(p.status.Bytes())
 		r.Status = p.status.Address()
 	}
 	if len(v.Bindings) > 0 {

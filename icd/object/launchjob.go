@@ -65,7 +65,7 @@ func (j *launchJob) Plan(p *queue.Plan) {
 	}
 	for i := range j.parts {
 		v := j.parts[i].variant
-		p.HostVisible = p.HostVisible || v.Prints || v.ChecksLoops
+		p.HostVisible = p.HostVisible || v.Prints || v.ChecksLoops || v.ChecksBounds
 		if v.DataBytes > 0 {
 			end, size := v.dataBox()
 			touch(p, end, size, false)
@@ -147,6 +147,9 @@ func (j *launchJob) Finish() (err error) {
 				data = v.data.Address()
 			}
 			guest.Print(v.Printed(p.printed.Bytes(), data))
+		}
+		if v.ChecksBounds && err == nil {
+			err = j.lane.context.reportFault(v, p.status.Bytes())
 		}
 		if v.ChecksLoops && err == nil && binary.NativeEndian.Uint32(p.status.Bytes()) != 0 {
 			err = cl.OUT_OF_RESOURCES.Because("kernel %s has no valid result: this release of lavapipe ends loops after 65,535 turns; use Mesa 25.0 or later", j.name)

@@ -144,6 +144,7 @@ const (
 	ParamBytes   FieldKind = iota // a by-value argument
 	ParamAddress                  // a buffer's address
 	ParamImage                    // Word is an ImageField
+	ParamSize                     // the bytes of a buffer or of a local argument
 	FirstGroupField
 	GlobalSizeField
 	NumGroupsField

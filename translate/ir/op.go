@@ -190,6 +190,7 @@ const (
 	// Fast on a float operation allows contraction and reassociation.
 	Fast
 	// Volatile on Load, Store, Copy and Clear keeps the access, and makes it coherent across the device.
+	// On a Variable it keeps the accesses that lie outside it, for the bounds checks.
 	Volatile
 	// Invariant on a Load promises that nothing writes the memory during the launch.
 	Invariant

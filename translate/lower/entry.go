@@ -34,6 +34,7 @@ func (k *Kernel) makeEntry(body *opt.Uses) *ir.Func {
 
 func (e entryBuilder) arguments() []*ir.Value {
 	var args []*ir.Value
+	e.k.localArgs = make([]*ir.Global, len(e.k.Params))
 	for i, param := range e.k.Params {
 		t := e.k.Func.ParamTypes[len(args)]
 		switch param.Kind {
@@ -47,7 +48,8 @@ func (e entryBuilder) arguments() []*ir.Value {
 			args = append(args, argument(e.Builder, t, ir.Field{Kind: ir.ParamAddress, Index: i}))
 		case ir.LocalParam:
 			size := uint64(e.k.Facts.Args[i].LocalBytes)
-			args = append(args, e.Address(&ir.Global{Name: param.Name, Space: ir.LocalPtr, Size: size, Align: max(param.Align, MaxAlign)}))
+			e.k.localArgs[i] = &ir.Global{Name: param.Name, Space: ir.LocalPtr, Size: size, Align: max(param.Align, MaxAlign)}
+			args = append(args, e.Address(e.k.localArgs[i]))
 		case ir.ImageParam:
 			args = append(args, e.Int(ir.I32, int64(i)))
 		case ir.SamplerParam:

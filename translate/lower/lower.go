@@ -68,8 +68,12 @@ type Kernel struct {
 	// Printed lists the argument types of each printf call.
 	Printed     [][]ir.PrintedArg
 	ChecksLoops bool
+	// Bounds is set if accesses are checked.
+	Bounds *Bounds
 
-	err error
+	// localArgs holds, by parameter, the storage of the local arguments.
+	localArgs []*ir.Global
+	err       error
 }
 
 // passes each take Entry, and return it unchanged if they have nothing to do.
@@ -78,6 +82,7 @@ var passes = [...]struct {
 	run  func(*Kernel, *opt.Uses) *ir.Func
 }{
 	{"optimize", (*Kernel).optimize},           // the facts make loops countable and handles constant
+	{"bounds", (*Kernel).checkBounds},          // after optimize, which takes pointers out of variables, and before any pass hides their origin
 	{"merge", (*Kernel).mergeGroups},           // after optimize, which leaves few private variables, and before memory, which needs whole objects
 	{"combine", (*Kernel).combineAccesses},     // after merge, so that each group's accesses are combined alike
 	{"services", (*Kernel).lowerServices},      // before memory, since printf becomes stores

@@ -16,6 +16,8 @@ type Inliner struct {
 	// Define and DefineGlobal find what a declaration stands for.
 	Define       func(*ir.Func) (*ir.Func, error)
 	DefineGlobal func(*ir.Global) (*ir.Global, error)
+	// Prepare, if set, gives what to flatten in place of a function.
+	Prepare func(*ir.Func) *ir.Func
 	// Observe, if set, sees the function after each pass.
 	Observe Observer
 
@@ -40,6 +42,9 @@ func (in *Inliner) flatten(f *ir.Func) (*Uses, error) {
 		return in.Flatten(definition)
 	}
 	in.Observe.See("generate", f.Define())
+	if in.Prepare != nil {
+		f = in.Prepare(f)
+	}
 	var err error
 	inlined := Rewrite(Analyze(f), func(r *Rewriter) {
 		r.Hook = func(old *ir.Value) (done bool) {

@@ -73,7 +73,8 @@ func (p *promoter) findVariables(uses *Uses) {
 
 func (v *variable) recordAccess(access *ir.Value) {
 	_, offset := BaseOf(access.Args[0])
-	if offset < 0 {
+	end := uint64(offset) + uint64(len(access.Lanes()))*access.Lanes()[0].Type.Size()
+	if offset < 0 || end > v.def.Imm && v.def.Has(ir.Volatile) {
 		v.pinned = true
 	}
 	for i, lane := range access.Lanes() {

@@ -16,6 +16,8 @@ type Rewriter struct {
 	Parts func(old *ir.Value) int
 	// Part selects the part that Get and Set deal with.
 	Part int
+	// PartType, if set, gives the type of each part of a value of an old type.
+	PartType func(t ir.Type, part int) ir.Type
 	// ConstantPart, if set, gives the bits of each part of an old constant.
 	ConstantPart func(old *ir.Value, part int) uint64
 	// Registers are mutable variables for a pass's own use. Carried lists those that change within an old
@@ -96,7 +98,7 @@ func (r *Rewriter) Get(old *ir.Value) *ir.Value { return r.GetPart(old, r.Part) 
 func (r *Rewriter) GetPart(old *ir.Value, part int) *ir.Value {
 	switch {
 	case old.IsConst() && r.ConstantPart != nil:
-		return r.Const(r.newType(old.Type), r.ConstantPart(old, part))
+		return r.Const(r.partType(old.Type, part), r.ConstantPart(old, part))
 	case old.IsConst():
 		return r.Const(r.newType(old.Type), old.Imm)
 	case part > 0 && r.parts[part] != nil && r.parts[part][old.ID] != nil:
@@ -168,11 +170,18 @@ func (r *Rewriter) newType(t ir.Type) ir.Type {
 	return r.Retype(t)
 }
 
+func (r *Rewriter) partType(t ir.Type, part int) ir.Type {
+	if r.PartType == nil {
+		return r.newType(t)
+	}
+	return r.PartType(t, part)
+}
+
 func (r *Rewriter) newTypes(olds []*ir.Value) []ir.Type {
 	types := make([]ir.Type, 0, len(olds))
 	for _, old := range olds {
-		for range r.partsOf(old) {
-			types = append(types, r.newType(old.Type))
+		for part := range r.partsOf(old) {
+			types = append(types, r.partType(old.Type, part))
 		}
 	}
 	return types

@@ -77,6 +77,16 @@ func (s *Files) Position(pos Pos) Position {
 // Pos returns the position of a byte of the file.
 func (f *File) Pos(offset int) Pos { return f.base + Pos(offset) }
 
+// Line returns the text of the line that holds pos.
+func (f *File) Line(pos Pos) string {
+	_, start := f.lineOf(pos)
+	line := f.Text[start:]
+	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
+		return line[:end]
+	}
+	return line
+}
+
 // Rename gives a new name and number to the line after the one that holds pos.
 // Calls must come in the order of the text.
 func (f *File) Rename(pos Pos, name string, line int) {

@@ -9,6 +9,8 @@ type Target struct {
 	DriverVersion Version
 	// CPU is set for a device that runs on the host's cores.
 	CPU bool
+	// CheckBounds asks for kernels that skip and report their accesses out of bounds.
+	CheckBounds bool
 
 	// Arithmetic types beyond 32 bits.
 	Int8, Int16, Int64, Float16, Float64 bool
