@@ -18,6 +18,8 @@ const (
 	maxBlock = 128 << 20
 	// imagePool follows the pools of the placements. Keeping images apart avoids bufferImageGranularity.
 	imagePool = vk.Placements
+	// The blocks of shadowedPool have host memory at their device addresses.
+	shadowedPool = imagePool + 1
 )
 
 // Heap sub-allocates the memory of one device. It is safe for concurrent use.
@@ -28,8 +30,12 @@ type Heap struct {
 
 	movers [2]lazyMover
 
+	sharingMu    sync.Mutex
+	sharing      Sharing
+	sharingKnown bool
+
 	mu    sync.Mutex
-	pools [imagePool + 1][]*block
+	pools [shadowedPool + 1][]*block
 	// imports lists the host pages that are imported.
 	imports []Range
 }
@@ -41,6 +47,7 @@ type block struct {
 	free     freeList
 	spans    int
 	imported bool
+	shadow   []byte
 }
 
 // Span is a part of a block. The zero Span is no memory.
@@ -89,8 +96,8 @@ func (h *Heap) allocate(pool vk.Placement, size, alignment uint64, image *vk.Ima
 		}
 	}
 	exact := rounded
-	if image == nil && exact+Alignment <= h.Device.MaxAllocation {
-		exact += Alignment // The block's own address may be less aligned.
+	if image == nil && exact+alignment <= h.Device.MaxAllocation {
+		exact += alignment // The block's own address may be less aligned.
 	}
 	b, err := h.grow(pool, max(exact, min(max(total, minBlock), maxBlock)), image)
 	if err != nil {
@@ -113,9 +120,12 @@ func (b *block) span(address, size uint64) Span {
 
 func (h *Heap) grow(pool vk.Placement, size uint64, image *vk.Image) (b *block, err error) {
 	b = &block{heap: h}
-	if image != nil {
+	switch pool {
+	case imagePool:
 		b.Block, err = h.Device.AllocateForImages(size, image)
-	} else {
+	case shadowedPool:
+		b.Block, b.shadow, err = h.allocateShadowed(size)
+	default:
 		b.Block, err = h.Device.Allocate(size, pool)
 	}
 	if err == nil {
@@ -136,6 +146,7 @@ func (h *Heap) trim(keep uint64) {
 				keep -= b.Size
 				return false
 			}
+			removeShadow(b.shadow)
 			h.Device.Free(b.Block)
 			return true
 		})

@@ -17,8 +17,9 @@ type Store struct {
 	// Shared says that the host's view is the device's memory, so that a map copies nothing.
 	Shared bool
 
-	heaps  []*Heap
-	layout *ImageLayout
+	heaps     []*Heap
+	layout    *ImageLayout
+	published bool
 
 	mu       sync.Mutex
 	replicas []replica
@@ -27,6 +28,8 @@ type Store struct {
 	// host is the address of the host's view, and partner the span there that device 0 can copy to.
 	host    uintptr
 	partner Span
+	// importLater puts off the partner until the first map: much shared virtual memory is never mapped.
+	importLater bool
 }
 
 type replica struct {
@@ -35,9 +38,9 @@ type replica struct {
 }
 
 // NewBuffer allocates a buffer on the first device. Its host view is at host, if that is not 0.
-// A pinned buffer lies in host memory.
-func NewBuffer(heaps []*Heap, size uint64, host uintptr, pinned bool) (s *Store, err error) {
-	s = &Store{Size: size, heaps: heaps, host: host, replicas: make([]replica, len(heaps))}
+// A pinned buffer lies in host memory. The application gets the addresses of a published one.
+func NewBuffer(heaps []*Heap, size uint64, host uintptr, pinned, published bool) (s *Store, err error) {
+	s = &Store{Size: size, published: published, heaps: heaps, host: host, replicas: make([]replica, len(heaps))}
 	h, first := heaps[0], &s.replicas[0].span
 	// With several devices the latest contents move about, so no replica can be the host's view.
 	inHost := len(heaps) == 1 && (h.Device.Unified || pinned)
@@ -54,7 +57,7 @@ func NewBuffer(heaps []*Heap, size uint64, host uintptr, pinned bool) (s *Store,
 	if inHost {
 		where = vk.OnHost
 	}
-	if *first, err = h.Allocate(size, where); err != nil {
+	if *first, err = h.Allocate(s.room(h), where); err != nil {
 		s.partner.Free()
 		return nil, err
 	}
@@ -62,6 +65,14 @@ func NewBuffer(heaps []*Heap, size uint64, host uintptr, pinned bool) (s *Store,
 		s.host, s.Shared = first.Host(), true
 	}
 	return s, nil
+}
+
+// room leaves a gap after a published buffer, so that a pointer to its end is not one to the next buffer.
+func (s *Store) room(h *Heap) uint64 {
+	if s.published && s.Size < h.Device.MaxAllocation {
+		return s.Size + 1
+	}
+	return s.Size
 }
 
 // NewImage describes an image, which has no replica yet. Its host view is at host, if that is not 0.
@@ -81,7 +92,7 @@ func (s *Store) Replicate(device int, prepare func(*vk.Image) error) (err error)
 	switch {
 	case r.image != nil || r.span.block != nil:
 	case s.layout == nil:
-		r.span, err = h.Allocate(s.Size, vk.OnDevice)
+		r.span, err = h.Allocate(s.room(h), vk.OnDevice)
 	default:
 		if r.image, err = h.newImage(s.layout); err == nil {
 			err = prepare(r.image.Image)
@@ -101,8 +112,14 @@ func (s *Store) HostView() (host uintptr, err error) {
 		s.partner, err = s.heaps[0].Allocate(s.Size, vk.OnHost)
 		s.host = s.partner.Host()
 	}
+	if s.importLater {
+		s.partner, s.importLater = s.heaps[0].importHost(s.host, s.Size), false
+	}
 	return s.host, err
 }
+
+// Host is the address of a shared buffer.
+func (s *Store) Host() uintptr { return s.host }
 
 // Pinned finds a box of host memory within the host view, if device 0 can copy to that directly.
 func (s *Store) Pinned(host Area, size Extent) (End, bool) {
@@ -123,6 +140,12 @@ func (s *Store) Pinned(host Area, size Extent) (End, bool) {
 // Free releases the memory of a store that no device uses any longer.
 func (s *Store) Free() {
 	s.partner.Free()
+	// One replica may be an import of another.
+	for i := range s.replicas {
+		if span := &s.replicas[i].span; span.block != nil && span.block.imported {
+			span.Free()
+		}
+	}
 	for i := range s.replicas {
 		r := &s.replicas[i]
 		r.span.Free()

@@ -20,6 +20,8 @@ type Arg struct {
 	Address uint64
 	// Size is the number of bytes of a buffer or of a local argument.
 	Size uint64
+	// Before is the number of a buffer's bytes below Address, which Size leaves out.
+	Before uint64
 	// Sampler holds a sampler's state as OpenCL C's CLK_ bits.
 	Sampler uint32
 	Image   ImageArg

@@ -5,8 +5,8 @@ import "math/bits"
 // preferredGroupSize keeps every kind of GPU busy, and leaves a kernel plenty of registers.
 const preferredGroupSize = 256
 
-// chooseLocalSize picks a work-group size. It divides the global size, unless the kernel cannot tell.
-func (k *Kernel) chooseLocalSize(l *Launch) [3]uint32 {
+// ChooseLocalSize picks a work-group size. It divides the global size, unless the kernel cannot tell.
+func (k *Kernel) ChooseLocalSize(l *Launch) [3]uint32 {
 	if k.RequiredLocalSize[0] != 0 {
 		return k.RequiredLocalSize
 	}

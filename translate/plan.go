@@ -16,7 +16,7 @@ func (k *Kernel) Plan(l *Launch, p *Plan) {
 	guarded := false
 	if facts.Enqueued[0] == 0 {
 		if p.chosenFor != l.Global {
-			p.chosen, p.chosenFor = k.chooseLocalSize(l), l.Global
+			p.chosen, p.chosenFor = k.ChooseLocalSize(l), l.Global
 		}
 		facts.Enqueued, guarded = p.chosen, k.RequiredLocalSize[0] == 0 && !k.seesGroups()
 	}
@@ -138,7 +138,7 @@ func (k *Kernel) buffersAreDisjoint(args []Arg) bool {
 	for i := range k.Params {
 		if x := &args[i]; k.Params[i].Kind.IsBuffer() {
 			for j := range i {
-				if y := &args[j]; k.Params[j].Kind.IsBuffer() && x.Address < y.Address+y.Size && y.Address < x.Address+x.Size {
+				if y := &args[j]; k.Params[j].Kind.IsBuffer() && x.Address-x.Before < y.Address+y.Size && y.Address-y.Before < x.Address+x.Size {
 					return false
 				}
 			}

@@ -52,9 +52,9 @@ VkResult allocate_block(const device_table *t, VkDeviceSize size, uint32_t type,
   return AllocateMemory(t, &(VkMemoryAllocateInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, size, type}, out);
 }
 
-VkResult begin(const device_table *t, VkCommandBuffer c) {
-  VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  return BeginCommandBuffer(t, c, &info);
+VkResult begin(const device_table *t, VkCommandBuffer c, VkFlags usage) {
+  VkCommandBufferInheritanceInfo nothing = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
+  return BeginCommandBuffer(t, c, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, usage, &nothing});
 }
 
 void barrier(const device_table *t, VkCommandBuffer c, VkFlags from, VkFlags writes, VkFlags to, VkFlags accesses) {

@@ -60,6 +60,7 @@
     (t->handle, p, 0, n, n * sizeof *out, out, sizeof *out, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)) \
   F(VkResult, GetCalibratedTimestampsEXT, (const VkCalibratedTimestampInfoEXT *info, uint64_t *out, uint64_t *deviation), (t->handle, 1, info, out, deviation)) \
   F(VkResult, AllocateCommandBuffers, (const VkCommandBufferAllocateInfo *info, VkCommandBuffer *out), (t->handle, info, out)) \
+  F(void, CmdExecuteCommands, (VkCommandBuffer c, VkCommandBuffer other), (c, 1, &other)) \
   F(VkResult, BeginCommandBuffer, (VkCommandBuffer c, const VkCommandBufferBeginInfo *info), (c, info)) \
   F(VkResult, EndCommandBuffer, (VkCommandBuffer c), (c)) \
   F(void, CmdPipelineBarrier, (VkCommandBuffer c, VkFlags from, VkFlags to, const VkMemoryBarrier *memory, const VkImageMemoryBarrier *image), \
@@ -119,6 +120,7 @@ typedef struct {
   VkPhysicalDeviceDriverProperties driver;
   VkPhysicalDeviceFloatControlsProperties floats;
   VkPhysicalDeviceExternalMemoryHostPropertiesEXT host;
+  VkPhysicalDevicePCIBusInfoPropertiesEXT bus;
   VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia;
   VkPhysicalDeviceShaderCoreProperties2AMD amd;
   VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm;
@@ -136,7 +138,7 @@ void load_device(const instance_table *instance, device_table *t);
 VkResult create_timeline(device_table *t);
 VkResult create_block(const device_table *t, VkDeviceSize size, int imported, VkBuffer *out);
 VkResult allocate_block(const device_table *t, VkDeviceSize size, uint32_t type, uintptr_t host, VkDeviceMemory *out);
-VkResult begin(const device_table *t, VkCommandBuffer c);
+VkResult begin(const device_table *t, VkCommandBuffer c, VkFlags usage);
 void barrier(const device_table *t, VkCommandBuffer c, VkFlags from, VkFlags writes, VkFlags to, VkFlags accesses);
 void dispatch(const device_table *t, VkCommandBuffer c, VkPipeline p, VkPipelineLayout l, VkDescriptorSet set,
               uint32_t bytes, const void *constants, uint32_t x, uint32_t y, uint32_t z);

@@ -12,32 +12,73 @@ import "unsafe"
 // MaxStamps bounds the timestamps of one recording.
 const MaxStamps = 512
 
-// Commands is a reusable command buffer. All those of one device share a pool and a queue,
+// Commands is a command buffer. Those that NewCommands makes for one device share a pool and a queue,
 // so only one thread at a time may use any of them.
 type Commands struct {
-	device  *Device
 	table   *C.device_table
+	pool    C.VkCommandPool
 	buffer  C.VkCommandBuffer
 	bound   *Pipeline
 	queries C.VkQueryPool
 	stamps  C.uint32_t
 }
 
-// NewCommands makes a command buffer, which lasts as long as the device.
-func (d *Device) NewCommands() (*Commands, error) {
+func (d *Device) newPool() (pool C.VkCommandPool, err error) {
+	err = check(C.CreateCommandPool(d.table, &C.VkCommandPoolCreateInfo{
+		sType:            C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+		flags:            C.VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+		queueFamilyIndex: d.family,
+	}, &pool))
+	return pool, err
+}
+
+func (d *Device) newCommands(pool C.VkCommandPool, level C.VkCommandBufferLevel) (*Commands, error) {
 	var buffer C.VkCommandBuffer
 	err := check(C.AllocateCommandBuffers(d.table, &C.VkCommandBufferAllocateInfo{
-		sType:              C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-		commandPool:        d.pool,
-		commandBufferCount: 1,
+		sType:       C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+		commandPool: pool, level: level, commandBufferCount: 1,
 	}, &buffer))
-	return &Commands{device: d, table: d.table, buffer: buffer}, err
+	return &Commands{table: d.table, pool: pool, buffer: buffer}, err
+}
+
+// NewCommands makes a command buffer to submit, which lasts as long as the device.
+func (d *Device) NewCommands() (*Commands, error) {
+	return d.newCommands(d.pool, C.VK_COMMAND_BUFFER_LEVEL_PRIMARY)
+}
+
+// NewReusableCommands starts a recording that others Execute after its End, any number of times at once.
+func (d *Device) NewReusableCommands() (*Commands, error) {
+	pool, err := d.newPool()
+	if err != nil {
+		return nil, err
+	}
+	c, err := d.newCommands(pool, C.VK_COMMAND_BUFFER_LEVEL_SECONDARY)
+	if err == nil {
+		err = check(C.begin(c.table, c.buffer, C.VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT))
+	}
+	if err != nil {
+		c.Destroy()
+		return nil, err
+	}
+	return c, nil
+}
+
+// End ends a reusable recording.
+func (c *Commands) End() error { return check(C.EndCommandBuffer(c.table, c.buffer)) }
+
+// Destroy frees a reusable recording that the device no longer uses.
+func (c *Commands) Destroy() { C.DestroyCommandPool(c.table, c.pool) }
+
+// Execute runs a reusable recording.
+func (c *Commands) Execute(reusable *Commands) {
+	c.bound = nil
+	C.CmdExecuteCommands(c.table, c.buffer, reusable.buffer)
 }
 
 // Begin discards the last recording and starts another.
 func (c *Commands) Begin() error {
 	c.bound, c.stamps = nil, 0
-	return check(C.begin(c.table, c.buffer))
+	return check(C.begin(c.table, c.buffer, C.VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT))
 }
 
 // Submit ends the recording and queues it. The timeline reaches point when it has run.

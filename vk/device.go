@@ -42,12 +42,7 @@ func (p *PhysicalDevice) Open() (*Device, error) {
 	if err := check(C.create_timeline(d.table)); err != nil {
 		return nil, err
 	}
-	var pool C.VkCommandPool
-	err := check(C.CreateCommandPool(d.table, &C.VkCommandPoolCreateInfo{
-		sType:            C.VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-		flags:            C.VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-		queueFamilyIndex: p.family,
-	}, &pool))
+	pool, err := d.newPool()
 	if err != nil {
 		return nil, err
 	}

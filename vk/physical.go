@@ -31,6 +31,8 @@ type PhysicalDevice struct {
 	Kind                         Kind
 	VendorID                     uint32
 	UUID, DriverUUID, CacheUUID  [16]byte
+	// Bus is the PCI domain, bus, device and function, or nil.
+	Bus []uint32
 	// Unusable says why the device cannot run OpenCL, or is empty.
 	Unusable string
 	Target   target.Target
@@ -67,6 +69,7 @@ const (
 	vulkan12 = 1<<22 | 2<<12
 
 	importExtension = "VK_EXT_external_memory_host"
+	busExtension    = "VK_EXT_pci_bus_info"
 	clockExtension  = "VK_EXT_calibrated_timestamps"
 	floatsExtension = "VK_KHR_shader_float_controls"
 )
@@ -158,6 +161,7 @@ func (p *PhysicalDevice) readProperties() {
 	link(c, &c.driver, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, p.hasPromoted("VK_KHR_driver_properties"))
 	link(c, &c.floats, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES, p.hasPromoted(floatsExtension))
 	link(c, &c.host, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT, p.has(importExtension))
+	link(c, &c.bus, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT, p.has(busExtension))
 	link(c, &c.nvidia, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV, p.has("VK_NV_shader_sm_builtins"))
 	link(c, &c.amd, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD, p.has("VK_AMD_shader_core_properties2"))
 	link(c, &c.arm, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_BUILTINS_PROPERTIES_ARM, p.has("VK_ARM_shader_core_builtins"))
@@ -167,6 +171,9 @@ func (p *PhysicalDevice) readProperties() {
 	for i := range p.UUID {
 		p.UUID[i], p.DriverUUID[i] = byte(c.id.deviceUUID[i]), byte(c.id.driverUUID[i])
 		p.CacheUUID[i] = byte(c.base.properties.pipelineCacheUUID[i])
+	}
+	if p.has(busExtension) {
+		p.Bus = []uint32{uint32(c.bus.pciDomain), uint32(c.bus.pciBus), uint32(c.bus.pciDevice), uint32(c.bus.pciFunction)}
 	}
 	p.MaxAllocation = uint64(c.maintenance.maxMemoryAllocationSize)
 	p.ImportAlignment = uint64(c.host.minImportedHostPointerAlignment)

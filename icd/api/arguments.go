@@ -52,6 +52,8 @@ func (r ref[T]) invalid() error {
 		code, name = cl.INVALID_PROGRAM, "program"
 	case *object.Kernel:
 		code, name = cl.INVALID_KERNEL, "kernel"
+	case *object.CommandBuffer:
+		code, name = cl.INVALID_COMMAND_BUFFER_KHR, "command buffer"
 	}
 	return code.Because("%#x is no %s, or has been released", uintptr(r), name)
 }
@@ -190,7 +192,8 @@ type question struct {
 	size       *uint64
 }
 
-// answer writes a string, or anything of a fixed size. An error is returned as it is, and nil is an unknown name.
+// answer writes a string, anything of a fixed size, or what a function returns.
+// An error is returned as it is, and nil is an unknown name.
 func (q *question) answer(value any) error {
 	var bytes []byte
 	switch v := value.(type) {
@@ -198,6 +201,8 @@ func (q *question) answer(value any) error {
 		return cl.INVALID_VALUE.Because("param_name %#x is not a query that this object answers", q.name)
 	case error:
 		return v
+	case func() any:
+		return q.answer(v())
 	case string:
 		bytes = append([]byte(v), 0)
 	case bool:

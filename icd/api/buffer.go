@@ -118,29 +118,44 @@ func (t transfer) enqueueFill(command uint32, pattern []byte, w *waits) error {
 	})
 }
 
+// pattern is the bytes that a fill repeats.
+type pattern struct {
+	first uintptr
+	bytes uint64
+}
+
+// over checks that the pattern fills a range, and copies it.
+func (p pattern) over(start, size uint64) ([]byte, error) {
+	switch {
+	case p.first == 0:
+		return nil, errNull("pattern")
+	case bits.OnesCount64(p.bytes) != 1 || p.bytes > 128:
+		return nil, cl.INVALID_VALUE.Because("pattern_size %d is not a power of two up to 128", p.bytes)
+	case (start|size)%p.bytes != 0:
+		return nil, cl.INVALID_VALUE.Because("the start and the size of the range must be multiples of pattern_size")
+	}
+	return slices.Clone(memory.HostBytes(p.first, p.bytes)), nil
+}
+
 func enqueueFillBuffer(a *struct {
 	operand
-	pattern                   uintptr
-	patternSize, offset, size uint64
+	pattern
+	offset, size uint64
 	waits
 }) error {
 	t, err := a.line(a.offset, a.size)
-	switch {
-	case err != nil:
+	bytes, patternErr := a.pattern.over(a.offset, a.size)
+	if err := cmp.Or(err, patternErr); err != nil {
 		return err
-	case a.pattern == 0:
-		return errNull("pattern")
-	case bits.OnesCount64(a.patternSize) != 1 || a.patternSize > 128:
-		return cl.INVALID_VALUE.Because("pattern_size %d is not a power of two up to 128", a.patternSize)
-	case (a.offset|a.size)%a.patternSize != 0:
-		return cl.INVALID_VALUE.Because("offset and size must be multiples of pattern_size")
 	}
-	return t.enqueueFill(cl.COMMAND_FILL_BUFFER, slices.Clone(memory.HostBytes(a.pattern, a.patternSize)), &a.waits)
+	return t.enqueueFill(cl.COMMAND_FILL_BUFFER, bytes, &a.waits)
 }
+
+var errOverlap = cl.MEM_COPY_OVERLAP.Because("the source and the destination overlap")
 
 func enqueueCopy(from, to transfer, command uint32, w *waits) error {
 	if from.box.Overlaps(to.box, from.size) {
-		return cl.MEM_COPY_OVERLAP.Because("the source and the destination overlap")
+		return errOverlap
 	}
 	return w.enqueue(from.queue, command, 0, func(o queue.Options) error { return from.queue.Copy(from.box, to.box, from.size, o) })
 }

@@ -43,7 +43,7 @@ func newContext(first *uint64, notify callback, choose func() ([]*object.Device,
 	}
 	return object.NewContext(devices, properties, when(notify.function != 0, func(c *object.Context, message string, here bool) {
 		c.Hold()
-		guest.Callback{Function: notify.function, Text: message, Words: [4]uintptr{3: notify.data}, Held: uintptr(c.Handle()), Here: here}.Post()
+		guest.Callback{Function: notify.function, Data: append([]byte(message), 0), Words: [4]uintptr{3: notify.data}, Held: uintptr(c.Handle()), Here: here}.Post()
 	}))
 }
 

@@ -31,7 +31,7 @@ var deviceAnswers = sync.OnceValue(func() map[*object.Device]answers {
 	all := map[*object.Device]answers{}
 	for _, d := range object.Devices() {
 		all[d] = answers{}
-		for _, part := range []func(*object.Device) answers{identity, execution, arithmetic, memoryLimits, imageLimits, absentFeatures} {
+		for _, part := range []func(*object.Device) answers{identity, execution, arithmetic, memoryLimits, imageLimits, runtimeExtensions, absentFeatures} {
 			maps.Copy(all[d], part(d))
 		}
 	}
@@ -79,7 +79,7 @@ func embedded(d *object.Device) bool {
 }
 
 func identity(d *object.Device) answers {
-	extensions := append(d.Target.Extensions(), "cl_khr_icd", "cl_khr_create_command_queue", "cl_khr_device_uuid", "cl_khr_extended_versioning")
+	extensions := extensionsOf(d)
 	profile := "FULL_PROFILE"
 	if embedded(d) {
 		profile, extensions = "EMBEDDED_PROFILE", append(extensions, "cles_khr_int64")
@@ -103,7 +103,7 @@ func identity(d *object.Device) answers {
 		cl.DEVICE_OPENCL_C_ALL_VERSIONS:             languages,
 		cl.DEVICE_OPENCL_C_FEATURES:                 versioned(version(3, 0), d.Target.Features()...),
 		cl.DEVICE_EXTENSIONS:                        strings.Join(extensions, " "),
-		cl.DEVICE_EXTENSIONS_WITH_VERSION:           versioned(version(1, 0), extensions...),
+		cl.DEVICE_EXTENSIONS_WITH_VERSION:           versionedExtensions(extensions),
 		cl.DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: "v0000-01-01-00",
 		cl.DEVICE_UUID_KHR:                          d.UUID,
 		cl.DRIVER_UUID_KHR:                          d.DriverUUID,
@@ -229,7 +229,7 @@ func absentFeatures(*object.Device) answers {
 		a[name] = uint32(0)
 	}
 	for _, name := range []uint64{
-		cl.DEVICE_PARENT_DEVICE, cl.DEVICE_PARTITION_PROPERTIES, cl.DEVICE_PARTITION_AFFINITY_DOMAIN, cl.DEVICE_SVM_CAPABILITIES,
+		cl.DEVICE_PARENT_DEVICE, cl.DEVICE_PARTITION_PROPERTIES, cl.DEVICE_PARTITION_AFFINITY_DOMAIN,
 		cl.DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl.DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl.DEVICE_MAX_GLOBAL_VARIABLE_SIZE,
 		cl.DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE,
 	} {

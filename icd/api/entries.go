@@ -6,7 +6,6 @@ import (
 )
 
 const (
-	noSVM       = "shared virtual memory"
 	noGL        = "sharing with OpenGL"
 	noEGL       = "sharing with EGL"
 	noIL        = "intermediate languages"
@@ -125,16 +124,40 @@ var entries = map[string]entry{
 	"clEnqueueMarkerWithWaitList":  status(enqueueMarkerWithWaitList),
 	"clEnqueueBarrierWithWaitList": status(enqueueBarrierWithWaitList),
 
+	"clSVMAlloc":                     returns(svmAlloc),
+	"clSVMFree":                      status(svmFree),
+	"clEnqueueSVMFree":               status(enqueueSVMFree),
+	"clEnqueueSVMMemcpy":             status(enqueueSVMMemcpy),
+	"clEnqueueSVMMemFill":            status(enqueueSVMMemFill),
+	"clEnqueueSVMMap":                status(enqueueSVMMap),
+	"clEnqueueSVMUnmap":              status(enqueueSVMUnmap),
+	"clEnqueueSVMMigrateMem":         status(enqueueSVMMigrateMem),
+	"clSetKernelArgSVMPointer":       status(setKernelArgSVMPointer),
+	"clSetKernelArgDevicePointerEXT": status(setKernelArgDevicePointer),
+	"clSetKernelExecInfo":            status(setKernelExecInfo),
+
+	"clGetKernelSuggestedLocalWorkSizeKHR": status(getKernelSuggestedLocalWorkSize),
+
+	"clCreateCommandBufferKHR":        creates(createCommandBuffer),
+	"clFinalizeCommandBufferKHR":      on(finalizeCommandBuffer),
+	"clRetainCommandBufferKHR":        retain[*object.CommandBuffer](),
+	"clReleaseCommandBufferKHR":       release[*object.CommandBuffer](),
+	"clGetCommandBufferInfoKHR":       query(commandBufferInfo),
+	"clEnqueueCommandBufferKHR":       status(enqueueCommandBuffer),
+	"clCommandBarrierWithWaitListKHR": records(status(enqueueBarrierWithWaitList)),
+	"clCommandCopyBufferKHR":          records(status(enqueueCopyBuffer)),
+	"clCommandCopyBufferRectKHR":      records(status(enqueueCopyBufferRect)),
+	"clCommandCopyBufferToImageKHR":   records(status(enqueueCopyBufferToImage)),
+	"clCommandCopyImageKHR":           records(status(enqueueCopyImage)),
+	"clCommandCopyImageToBufferKHR":   records(status(enqueueCopyImageToBuffer)),
+	"clCommandFillBufferKHR":          records(status(enqueueFillBuffer)),
+	"clCommandFillImageKHR":           records(status(enqueueFillImage)),
+	"clCommandNDRangeKernelKHR":       records(status(enqueueNDRangeKernel)),
+	"clCommandSVMMemcpyKHR":           records(status(enqueueSVMMemcpy), 0),
+	"clCommandSVMMemFillKHR":          records(status(enqueueSVMMemFill)),
+
 	"clCreatePipe":                lacks[*object.Context]("pipes"),
 	"clGetPipeInfo":               status(getPipeInfo),
-	"clSetKernelArgSVMPointer":    lacks[*object.Kernel](noSVM),
-	"clSetKernelExecInfo":         lacks[*object.Kernel](noSVM),
-	"clEnqueueSVMFree":            lacks[*object.Queue](noSVM),
-	"clEnqueueSVMMemcpy":          lacks[*object.Queue](noSVM),
-	"clEnqueueSVMMemFill":         lacks[*object.Queue](noSVM),
-	"clEnqueueSVMMap":             lacks[*object.Queue](noSVM),
-	"clEnqueueSVMUnmap":           lacks[*object.Queue](noSVM),
-	"clEnqueueSVMMigrateMem":      lacks[*object.Queue](noSVM),
 	"clCreateFromGLBuffer":        lacks[*object.Context](noGL),
 	"clCreateFromGLTexture":       lacks[*object.Context](noGL),
 	"clCreateFromGLTexture2D":     lacks[*object.Context](noGL),

@@ -100,7 +100,7 @@ type newImage struct {
 
 // create reports bad pitches with the given code.
 func (a *newImage) create(badPitch cl.Code) (*object.Memory, error) {
-	c, properties, err := a.check(a.host)
+	c, properties, err := a.check(a.host, nil)
 	switch {
 	case err != nil:
 		return nil, err

@@ -2,6 +2,7 @@ package api
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"clinker/icd/cl"
@@ -11,11 +12,17 @@ import (
 	"clinker/translate/target"
 )
 
+// indexSpace is the first parameters of a launch.
+type indexSpace struct {
+	queue          queueRef
+	kernel         kernelRef
+	dims           uint64
+	offset, global *uint64
+}
+
 type ndRange struct {
-	queue                 queueRef
-	kernel                kernelRef
-	dims                  uint64
-	offset, global, local *uint64
+	indexSpace
+	local *uint64
 	waits
 }
 
@@ -27,37 +34,62 @@ func enqueueTask(a *struct {
 	waits
 }) error {
 	one := uint64(1)
-	return (&ndRange{a.queue, a.kernel, 1, nil, &one, &one, a.waits}).launch(cl.COMMAND_TASK)
+	return (&ndRange{indexSpace{a.queue, a.kernel, 1, nil, &one}, &one, a.waits}).launch(cl.COMMAND_TASK)
+}
+
+func (a *indexSpace) resolve(r *object.Range) (*object.Queue, *object.Kernel, error) {
+	q, err := a.queue.get()
+	if err != nil {
+		return nil, nil, err
+	}
+	k, err := a.kernel.get()
+	switch {
+	case err != nil:
+	case k.Program.Context != q.Context:
+		err = errContext("the kernel")
+	case k.On(q.Device) == nil:
+		err = cl.INVALID_PROGRAM_EXECUTABLE.Because("kernel %s has not been built for the queue's device", k.Name)
+	default:
+		err = a.readSizes(r)
+	}
+	return q, k, err
 }
 
 func (a *ndRange) launch(command uint32) error {
-	q, err := a.queue.get()
-	if err != nil {
-		return err
-	}
-	k, err := a.kernel.get()
-	if err != nil {
-		return err
-	}
-	if k.Program.Context != q.Context {
-		return errContext("the kernel")
-	}
-	code := k.On(q.Device)
-	if code == nil {
-		return cl.INVALID_PROGRAM_EXECUTABLE.Because("kernel %s has not been built for the queue's device", k.Name)
-	}
 	var r object.Range
-	if err := a.readSizes(&r); err != nil {
+	q, k, err := a.resolve(&r)
+	if err != nil {
 		return err
 	}
-	if err := a.readLocalSize(&r, code, &q.Device.Target); err != nil {
+	if err := a.readLocalSize(&r, k.On(q.Device), &q.Device.Target); err != nil {
 		return err
 	}
 	return a.enqueue(q, command, 0, func(o queue.Options) error { return q.Launch(k, &r, o) })
 }
 
+func getKernelSuggestedLocalWorkSize(a *struct {
+	indexSpace
+	suggested *uint64
+}) error {
+	var r object.Range
+	q, k, err := a.resolve(&r)
+	switch {
+	case err != nil:
+		return err
+	case slices.Contains(r.Global[:], 0):
+		return cl.INVALID_GLOBAL_WORK_SIZE.Because("global_work_size is null, or has a 0")
+	case a.suggested == nil:
+		return errNull("suggested_local_work_size")
+	}
+	local, err := q.SuggestLocalSize(k, &r)
+	if sizes := widened(local); err == nil {
+		copy(unsafe.Slice(a.suggested, a.dims), sizes[:])
+	}
+	return err
+}
+
 // readSizes takes no global size for an empty one, as OpenCL 2.1 and later do.
-func (a *ndRange) readSizes(r *object.Range) error {
+func (a *indexSpace) readSizes(r *object.Range) error {
 	if a.dims < 1 || a.dims > 3 {
 		return cl.INVALID_WORK_DIMENSION.Because("work_dim is %d, and must be 1, 2 or 3", a.dims)
 	}

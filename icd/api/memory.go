@@ -35,12 +35,12 @@ type newMemory struct {
 	flags      uint64
 }
 
-func (a newMemory) check(host uintptr) (c *object.Context, properties []uint64, err error) {
+func (a newMemory) check(host uintptr, known map[uint64]*uint64) (c *object.Context, properties []uint64, err error) {
 	if c, err = a.context.get(); err != nil {
 		return nil, nil, err
 	}
 	properties = propertyList(a.properties)
-	if err = readProperties(properties, cl.INVALID_PROPERTY, nil); err == nil {
+	if err = readProperties(properties, cl.INVALID_PROPERTY, known); err == nil {
 		err = checkFlags(a.flags)
 	}
 	if err == nil && (host != 0) != (a.flags&(cl.MEM_USE_HOST_PTR|cl.MEM_COPY_HOST_PTR) != 0) {
@@ -59,15 +59,33 @@ type newBuffer struct {
 	host uintptr
 }
 
-func createBufferWithProperties(a *newBuffer) (*object.Memory, error) {
-	c, properties, err := a.check(a.host)
-	if err != nil {
+func errSize(size uint64) error {
+	return cl.INVALID_BUFFER_SIZE.Because("size %d is 0, or above CL_DEVICE_MAX_MEM_ALLOC_SIZE", size)
+}
+
+func createBufferWithProperties(a *newBuffer) (m *object.Memory, err error) {
+	var published uint64
+	c, properties, err := a.check(a.host, map[uint64]*uint64{cl.MEM_DEVICE_PRIVATE_ADDRESS_EXT: &published})
+	switch {
+	case err != nil:
 		return nil, err
+	case published > 1:
+		return nil, cl.INVALID_PROPERTY.Because("CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT is neither true nor false")
+	case a.size == 0 || !allocatable(c, a.size):
+		return nil, errSize(a.size)
 	}
-	if a.size == 0 || !allocatable(c, a.size) {
-		return nil, cl.INVALID_BUFFER_SIZE.Because("size %d is 0, or above CL_DEVICE_MAX_MEM_ALLOC_SIZE", a.size)
+	switch shared, offset := c.FindSVM(a.host); {
+	case shared == nil || a.flags&cl.MEM_USE_HOST_PTR == 0:
+		m, err = c.NewBuffer(a.flags, a.size, a.host, properties, published != 0)
+	case a.size > shared.Size-offset:
+		err = cl.INVALID_BUFFER_SIZE.Because("size %d is more than the shared virtual memory at host_ptr has", a.size)
+	default:
+		m = shared.NewBufferIn(a.flags, offset, a.size, properties)
 	}
-	return c.NewBuffer(a.flags, a.size, a.host, properties)
+	if err != nil || published == 0 {
+		return m, err
+	}
+	return m.Publish()
 }
 
 func createBuffer(a *struct {
@@ -154,7 +172,12 @@ func memoryInfo(m *object.Memory, name uint64) any {
 	case cl.MEM_OFFSET:
 		return m.Offset
 	case cl.MEM_USES_SVM_POINTER:
-		return false
+		return m.UsesSVM()
+	case cl.MEM_DEVICE_ADDRESS_EXT:
+		if addresses := m.Addresses(); addresses != nil && m.Image == nil {
+			return addresses
+		}
+		return cl.INVALID_OPERATION.Because("the object is no buffer that was made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT")
 	case cl.MEM_PROPERTIES:
 		return m.Properties
 	}
@@ -279,8 +302,6 @@ func enqueueMigrateMemObjects(a *struct {
 		return err
 	case a.objects.count == 0 || a.objects.first == nil:
 		return cl.INVALID_VALUE.Because("the list of memory objects is empty")
-	case a.flags&^(cl.MIGRATE_MEM_OBJECT_HOST|cl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0:
-		return cl.INVALID_VALUE.Because("flags %#x has unknown bits", a.flags)
 	}
 	objects := make([]*object.Memory, a.objects.count)
 	for i, r := range a.objects.all() {
@@ -288,6 +309,13 @@ func enqueueMigrateMemObjects(a *struct {
 			return err
 		}
 	}
+	return enqueueMigration(q, cl.COMMAND_MIGRATE_MEM_OBJECTS, objects, a.flags, &a.waits)
+}
+
+func enqueueMigration(q *object.Queue, command uint32, objects []*object.Memory, flags uint64, w *waits) error {
+	if flags&^(cl.MIGRATE_MEM_OBJECT_HOST|cl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 {
+		return cl.INVALID_VALUE.Because("flags %#x has unknown bits", flags)
+	}
 	// With either flag there is nothing to gain by moving the contents now.
-	return a.enqueue(q, cl.COMMAND_MIGRATE_MEM_OBJECTS, 0, func(o queue.Options) error { return q.Migrate(when(a.flags == 0, objects), o) })
+	return w.enqueue(q, command, 0, func(o queue.Options) error { return q.Migrate(when(flags == 0, objects), o) })
 }

@@ -17,7 +17,7 @@ import (
 
 // Call is struct clinker_call.
 type Call struct {
-	words  [14]uint64
+	words  [16]uint64
 	result uint64
 }
 

@@ -29,7 +29,7 @@ static void run(struct clinker_callback *next) {
   for (struct clinker_callback *c; (c = next) && state == READY; free(c)) {
     next = c->next;
     ((void (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t))c->function)(c->words[0], c->words[1], c->words[2], c->words[3]);
-    if (c->owns_text) free((void *)c->words[0]);
+    free(c->data);
     if (c->held) call_core(ENTRY_drop, &(struct clinker_call){.words = {c->held}});
   }
 }

@@ -21,12 +21,12 @@
     if (code) *code = status; \
     return (type)call.result; \
   }
-ENTRIES(DEFINE_STATUS, DEFINE_ENDING, DEFINE_OBJECT)
+ALL_ENTRIES(DEFINE_STATUS, DEFINE_ENDING, DEFINE_OBJECT)
 
 #define DESCRIBE(name, ...) {#name, COUNT(__VA_ARGS__)},
 #define DESCRIBE_OBJECT(type, name, ...) {#name, COUNT(__VA_ARGS__)},
 static const struct clinker_entry entries[ENTRY_COUNT] = {
-    ENTRIES(DESCRIBE, DESCRIBE, DESCRIBE_OBJECT){"drop", 1}, {"prepare thread", 0}, {"settle", 0}, {"close", 0}};
+    ALL_ENTRIES(DESCRIBE, DESCRIBE, DESCRIBE_OBJECT){"drop", 1}, {"prepare thread", 0}, {"settle", 0}, {"close", 0}};
 
 static const struct clinker_handle *find(const void *handle, uint32_t kind) {
   uintptr_t offset = (uintptr_t)handle - gate.handles;
@@ -60,6 +60,19 @@ static cl_int set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const
   return set_argument(kernel, index, size, value) ? CL_SUCCESS : gate_clSetKernelArg(kernel, index, size, value);
 }
 
+static void *svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  return gate_clSVMAlloc(context, flags, size, alignment, NULL);
+}
+
+static void svm_free(cl_context context, void *pointer) { gate_clSVMFree(context, pointer); }
+
+void *find_extension(const char *wanted) {
+#define MATCH(name, ...) if (!strcmp(wanted, #name)) return gate_##name;
+#define MATCH_OBJECT(type, name, ...) MATCH(name)
+  EXTENSIONS(MATCH, MATCH, MATCH_OBJECT)
+  return NULL;
+}
+
 static cl_int unsupported(void) { return CL_INVALID_OPERATION; }
 
 // A newer loader knows more slots than our headers do.
@@ -74,6 +87,10 @@ __attribute__((constructor)) static void fill_table(void) {
 #define ASSIGN_OBJECT(type, name, ...) table.known.name = gate_##name;
   ENTRIES(ASSIGN, ASSIGN, ASSIGN_OBJECT)
   table.known.clSetKernelArg = set_kernel_arg;
+  table.known.clSVMAlloc = svm_alloc;
+  table.known.clSVMFree = svm_free;
+  // OpenCL 3.1's clGetKernelSuggestedLocalWorkSize follows the last slot of 3.0.
+  table.slots[offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1] = (void *)gate_clGetKernelSuggestedLocalWorkSizeKHR;
   add_platform_entries(&table.known);
   gate.dispatch = platform.dispatch = &table.known;
   gate.platform = &platform;

@@ -136,9 +136,41 @@ typedef void (*svm_callback)(cl_command_queue, cl_uint, void **, void *);
   OBJECT(cl_mem, clCreateFromEGLImageKHR, cl_context, CLeglDisplayKHR, CLeglImageKHR, cl_mem_flags, const cl_egl_image_properties_khr *) \
   OBJECT(cl_event, clCreateEventFromEGLSyncKHR, cl_context, CLeglSyncKHR, CLeglDisplayKHR)
 
+#define RECORDING void *, QUEUE, const cl_properties *
+#define POINTS cl_uint, const cl_uint *, cl_uint *, void **
+
+// The entry points that applications ask for by name. Older headers have other forms of them, or none.
+#define EXTENSIONS(STATUS, ENDING, OBJECT) \
+  STATUS(clGetKernelSuggestedLocalWorkSizeKHR, QUEUE, cl_kernel, cl_uint, SIZES, SIZES, size_t *) \
+  STATUS(clSetKernelArgDevicePointerEXT, cl_kernel, cl_uint, cl_ulong) \
+  OBJECT(void *, clCreateCommandBufferKHR, cl_uint, const QUEUE *, const cl_properties *) \
+  STATUS(clFinalizeCommandBufferKHR, void *) \
+  STATUS(clRetainCommandBufferKHR, void *) \
+  ENDING(clReleaseCommandBufferKHR, void *) \
+  STATUS(clGetCommandBufferInfoKHR, void *, QUERY) \
+  STATUS(clEnqueueCommandBufferKHR, cl_uint, QUEUE *, void *, WAITS) \
+  STATUS(clCommandBarrierWithWaitListKHR, RECORDING, POINTS) \
+  STATUS(clCommandCopyBufferKHR, RECORDING, cl_mem, cl_mem, size_t, size_t, size_t, POINTS) \
+  STATUS(clCommandCopyBufferRectKHR, RECORDING, cl_mem, cl_mem, SIZES, SIZES, SIZES, size_t, size_t, size_t, size_t, POINTS) \
+  STATUS(clCommandCopyBufferToImageKHR, RECORDING, cl_mem, cl_mem, size_t, SIZES, SIZES, POINTS) \
+  STATUS(clCommandCopyImageKHR, RECORDING, cl_mem, cl_mem, SIZES, SIZES, SIZES, POINTS) \
+  STATUS(clCommandCopyImageToBufferKHR, RECORDING, cl_mem, cl_mem, SIZES, SIZES, size_t, POINTS) \
+  STATUS(clCommandFillBufferKHR, RECORDING, cl_mem, const void *, size_t, size_t, size_t, POINTS) \
+  STATUS(clCommandFillImageKHR, RECORDING, cl_mem, const void *, SIZES, SIZES, POINTS) \
+  STATUS(clCommandNDRangeKernelKHR, RECORDING, cl_kernel, cl_uint, SIZES, SIZES, SIZES, POINTS) \
+  STATUS(clCommandSVMMemcpyKHR, RECORDING, void *, const void *, size_t, POINTS) \
+  STATUS(clCommandSVMMemFillKHR, RECORDING, void *, const void *, size_t, size_t, POINTS)
+
+// The last two have no error code in OpenCL, so the gate drops theirs.
+#define ALL_ENTRIES(STATUS, ENDING, OBJECT) \
+  ENTRIES(STATUS, ENDING, OBJECT) \
+  EXTENSIONS(STATUS, ENDING, OBJECT) \
+  OBJECT(void *, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, cl_uint) \
+  ENDING(clSVMFree, cl_context, void *)
+
 // EACH(M, a, b, c) is M(a, 3), M(b, 2), M(c, 1).
-#define PICK(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, n, ...) n
-#define COUNT(...) PICK(__VA_ARGS__, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
+#define PICK(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, n, ...) n
+#define COUNT(...) PICK(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define EACH(M, ...) JOIN(EACH_, COUNT(__VA_ARGS__))(M, __VA_ARGS__)
@@ -156,3 +188,5 @@ typedef void (*svm_callback)(cl_command_queue, cl_uint, void **, void *);
 #define EACH_12(M, a, ...) M(a, 12), EACH_11(M, __VA_ARGS__)
 #define EACH_13(M, a, ...) M(a, 13), EACH_12(M, __VA_ARGS__)
 #define EACH_14(M, a, ...) M(a, 14), EACH_13(M, __VA_ARGS__)
+#define EACH_15(M, a, ...) M(a, 15), EACH_14(M, __VA_ARGS__)
+#define EACH_16(M, a, ...) M(a, 16), EACH_15(M, __VA_ARGS__)

@@ -19,7 +19,7 @@
 
 #define NUMBER(name, ...) ENTRY_##name,
 #define NUMBER_OBJECT(type, name, ...) ENTRY_##name,
-enum entry { ENTRIES(NUMBER, NUMBER, NUMBER_OBJECT) ENTRY_drop, ENTRY_prepare_thread, ENTRY_settle, ENTRY_close, ENTRY_COUNT };
+enum entry { ALL_ENTRIES(NUMBER, NUMBER, NUMBER_OBJECT) ENTRY_drop, ENTRY_prepare_thread, ENTRY_settle, ENTRY_close, ENTRY_COUNT };
 
 enum state { UNLOADED, READY, REFUSED, FORKED, EXITING };
 
@@ -28,6 +28,9 @@ extern struct clinker_gate gate;
 extern _Atomic enum state state;
 cl_int call_core(enum entry entry, struct clinker_call *call);
 bool in_core(void);
+
+// dispatch.c
+void *find_extension(const char *name);
 
 // signals.c
 extern bool host_handles_signals;

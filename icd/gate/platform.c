@@ -12,7 +12,7 @@ EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl
   return CL_SUCCESS;
 }
 
-static const cl_version version = CL_MAKE_VERSION(3, 0, 0);
+static const cl_version version = CL_MAKE_VERSION(3, 1, 0);
 static const cl_ulong timer_resolution = 1;
 static const cl_name_version extensions[] = {{CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"}};
 
@@ -24,7 +24,7 @@ static const struct {
   size_t size;
 } answers[] = {
     TEXT(CL_PLATFORM_PROFILE, "FULL_PROFILE"),
-    TEXT(CL_PLATFORM_VERSION, "OpenCL 3.0 Clinker"),
+    TEXT(CL_PLATFORM_VERSION, "OpenCL 3.1 Clinker"),
     TEXT(CL_PLATFORM_NAME, "Clinker"),
     TEXT(CL_PLATFORM_VENDOR, "The Clinker project"),
     TEXT(CL_PLATFORM_EXTENSIONS, "cl_khr_icd"),
@@ -51,7 +51,7 @@ EXPORT void *clGetExtensionFunctionAddress(const char *name) {
   if (!strcmp(name, "clIcdGetPlatformIDsKHR")) return clIcdGetPlatformIDsKHR;
   if (!strcmp(name, "clGetPlatformInfo")) return clGetPlatformInfo;
   if (!strcmp(name, "clCreateCommandQueueWithPropertiesKHR")) return platform.dispatch->clCreateCommandQueueWithProperties;
-  return NULL;
+  return find_extension(name);
 }
 
 static void *extension_function(cl_platform_id id, const char *name) {
@@ -62,11 +62,6 @@ static void *extension_function(cl_platform_id id, const char *name) {
 static cl_int unload_compiler(void) { return CL_SUCCESS; }
 static cl_int unload_platform_compiler(cl_platform_id id) { return id == &platform ? CL_SUCCESS : CL_INVALID_PLATFORM; }
 
-// No device has shared virtual memory, and these two calls have no error code to say so with.
-#define UNUSED __attribute__((unused))
-static void *svm_alloc(UNUSED cl_context context, UNUSED cl_svm_mem_flags flags, UNUSED size_t size, UNUSED cl_uint alignment) { return NULL; }
-static void svm_free(UNUSED cl_context context, UNUSED void *pointer) {}
-
 void add_platform_entries(cl_icd_dispatch *dispatch) {
   dispatch->clGetPlatformIDs = clIcdGetPlatformIDsKHR;
   dispatch->clGetPlatformInfo = clGetPlatformInfo;
@@ -74,6 +69,4 @@ void add_platform_entries(cl_icd_dispatch *dispatch) {
   dispatch->clGetExtensionFunctionAddressForPlatform = extension_function;
   dispatch->clUnloadCompiler = unload_compiler;
   dispatch->clUnloadPlatformCompiler = unload_platform_compiler;
-  dispatch->clSVMAlloc = svm_alloc;
-  dispatch->clSVMFree = svm_free;
 }

@@ -6,7 +6,7 @@
 
 // One call into the core: its arguments, each widened to a word, and the object or address that it returns.
 struct clinker_call {
-  uint64_t words[14];
+  uint64_t words[16];
   uint64_t result;
 };
 
@@ -18,8 +18,8 @@ struct clinker_entry {
 // A call of one of the application's functions, all of whose parameters are integers or pointers.
 struct clinker_callback {
   uintptr_t function, words[4];
-  // If set, the first word is text to free afterwards.
-  int owns_text;
+  // Memory to free afterwards.
+  void *data;
   // If not 0, a handle for the core to drop afterwards.
   uintptr_t held;
   struct clinker_callback *next;

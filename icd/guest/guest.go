@@ -71,8 +71,9 @@ func Attach(shared unsafe.Pointer, handles, handleBytes uintptr) Gate {
 type Callback struct {
 	Function uintptr
 	Words    [4]uintptr
-	// Text, if not empty, takes the place of the first word.
-	Text string
+	// The address of a copy of Data, if there is any, takes the place of the word at DataWord.
+	Data     []byte
+	DataWord int
 	// Held is a handle to drop afterwards, or 0.
 	Held uintptr
 	// Here has the callback run as the present API call returns, and not on the gate's thread.
@@ -88,11 +89,12 @@ func flag(set bool) C.int {
 
 // Post hands the callback to the gate. It never waits.
 func (c Callback) Post() {
-	if c.Text != "" {
-		c.Words[0] = uintptr(unsafe.Pointer(C.CString(c.Text)))
-	}
 	posted := (*C.struct_clinker_callback)(C.malloc(C.sizeof_struct_clinker_callback))
-	*posted = C.struct_clinker_callback{function: C.uintptr_t(c.Function), owns_text: flag(c.Text != ""), held: C.uintptr_t(c.Held)}
+	*posted = C.struct_clinker_callback{function: C.uintptr_t(c.Function), held: C.uintptr_t(c.Held)}
+	if len(c.Data) > 0 {
+		posted.data = C.CBytes(c.Data)
+		c.Words[c.DataWord] = uintptr(posted.data)
+	}
 	for i, word := range c.Words {
 		posted.words[i] = C.uintptr_t(word)
 	}

@@ -45,6 +45,9 @@ type Argument struct {
 	Word uintptr
 }
 
+// SetToAddress is the Set of a buffer argument whose Word is an address. Any other that is set has 1.
+const SetToAddress = 2
+
 // ArgumentKind tells the gate how to set an argument.
 type ArgumentKind uint32
 

@@ -23,6 +23,8 @@ type Context struct {
 	// migration lets one memory object at a time move between devices.
 	migration    sync.Mutex
 	warnOfMapped sync.Once
+	// svm has the host's addresses of shared virtual memory.
+	svm addressBook
 
 	mu sync.Mutex
 	// pinned holds the memory objects whose host views a device may be able to copy to.
@@ -32,8 +34,9 @@ type Context struct {
 // lane is one device of a context.
 type lane struct {
 	*backend
-	context *Context
-	index   int
+	context   *Context
+	index     int
+	addresses *addressBook
 }
 
 // NewContext opens the devices if need be. The devices are distinct.
@@ -44,7 +47,7 @@ func NewContext(devices []*Device, properties []uint64, notify func(c *Context, 
 		if err != nil {
 			return nil, err
 		}
-		c.lanes, c.heaps = append(c.lanes, lane{b, c, i}), append(c.heaps, b.heap)
+		c.lanes, c.heaps = append(c.lanes, lane{b, c, i, new(addressBook)}), append(c.heaps, b.heap)
 	}
 	c.Open(c, handle.Other, 0)
 	return c, nil

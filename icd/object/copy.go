@@ -46,7 +46,7 @@ func (q *Queue) Copy(from, to Box, size memory.Extent, o queue.Options) error {
 	if err == nil {
 		j.copy = memory.Copy{From: from.end(q.lane), To: to.end(q.lane), Size: size}
 	}
-	return submit(q.commands, j, o, err)
+	return q.submit(j, o, err)
 }
 
 type fillJob struct {
@@ -73,5 +73,5 @@ func (q *Queue) Fill(to Box, size memory.Extent, pattern []byte, o queue.Options
 	if err == nil {
 		j.fill = memory.Fill{To: to.end(q.lane), Size: size, Pattern: pattern}
 	}
-	return submit(q.commands, j, o, err)
+	return q.submit(j, o, err)
 }

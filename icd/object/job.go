@@ -34,6 +34,15 @@ func (b *base) use(m *Memory, write bool) error {
 	return b.lane.replicate(m, m.contents.Store)
 }
 
+// tryUse is use for a published buffer, which has all its replicas but may be on its way out.
+func (b *base) tryUse(m *Memory) bool {
+	if !m.TryHold() {
+		return false
+	}
+	b.uses = append(b.uses, use{memory: m})
+	return true
+}
+
 func (b *base) Release() {
 	for _, u := range b.uses {
 		u.memory.Drop(false)

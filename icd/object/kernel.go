@@ -20,6 +20,8 @@ type Kernel struct {
 	Program *Program
 	// Arguments is shared with the gate, which sets most of them.
 	Arguments []handle.Argument
+	// These name the buffers that the kernel reaches through pointers in memory.
+	SVMPointers, DevicePointers []uint64
 
 	// compiled has an element for each device of the context: nil where the program has no executable.
 	compiled []*compiledKernel
@@ -111,6 +113,7 @@ func (k *Kernel) Clone() (*Kernel, error) {
 		return nil, err
 	}
 	copy(clone.values, k.values)
+	clone.SVMPointers, clone.DevicePointers = k.SVMPointers, k.DevicePointers
 	for i, a := range k.Arguments {
 		if clone.Arguments[i].Set = a.Set; a.Kind != handle.ValueArgument {
 			clone.Arguments[i].Word = a.Word

@@ -29,7 +29,17 @@ func (q *Queue) Launch(k *Kernel, r *Range, o queue.Options) error {
 	j := launchJobs.Get().(*launchJob)
 	j.lane, j.name = q.lane, k.Name
 	q.Context.Hold()
-	return submit(q.commands, j, o, k.prepare(j, r))
+	return q.submit(j, o, k.prepare(j, r))
+}
+
+// SuggestLocalSize returns the local size that a launch would get if it gave none.
+func (q *Queue) SuggestLocalSize(k *Kernel, r *Range) ([3]uint32, error) {
+	for i, a := range k.Arguments {
+		if a.Set == 0 {
+			return r.Local, k.errUnset(i)
+		}
+	}
+	return k.compiled[q.lane.index].ChooseLocalSize(&translate.Launch{Dims: r.Dims, Global: r.Global, Offset: r.Offset}), nil
 }
 
 // prepare does all that can be done ahead of a launch's turn, and outside the scheduler's lock.
@@ -69,12 +79,17 @@ func (k *Kernel) resolveArguments(j *launchJob) error {
 		a, arg := &k.Arguments[i], &k.launch.Args[i]
 		switch {
 		case a.Set == 0:
-			return cl.INVALID_KERNEL_ARGS.Because("argument %d (%s) of kernel %s is not set", i, k.Params[i].Name, k.Name)
+			return k.errUnset(i)
 		case a.Kind == handle.ValueArgument:
 		case a.Kind == handle.LocalArgument:
 			arg.Size = min(uint64(a.Word), 1<<32)
 		case a.Word == 0:
-			arg.Address, arg.Size = 0, 0
+			arg.Address, arg.Size, arg.Before = 0, 0, 0
+		case a.Set == handle.SetToAddress:
+			arg.Address, arg.Size, arg.Before = uint64(a.Word), 0, 0
+			if m, offset := j.lane.addresses.find(arg.Address); m != nil && j.tryUse(m) {
+				k.memories[i], arg.Size, arg.Before = m, m.Size-offset, offset
+			}
 		case k.Params[i].Kind == ir.SamplerParam:
 			s, ok := handle.Lookup[*Sampler](handle.Handle(a.Word))
 			if !ok {
@@ -92,11 +107,15 @@ func (k *Kernel) resolveArguments(j *launchJob) error {
 			if k.memories[i] = m; m.Image != nil {
 				arg.Image = m.Image.argument()
 			} else {
-				arg.Address, arg.Size = m.contents.Address(j.lane.index)+m.start.Offset, m.Size
+				arg.Address, arg.Size, arg.Before = m.contents.Address(j.lane.index)+m.start.Offset, m.Size, 0
 			}
 		}
 	}
 	return nil
+}
+
+func (k *Kernel) errUnset(i int) error {
+	return cl.INVALID_KERNEL_ARGS.Because("argument %d (%s) of kernel %s is not set", i, k.Params[i].Name, k.Name)
 }
 
 func (k *Kernel) errReleased(i int) error {
@@ -122,6 +141,17 @@ func (k *Kernel) noteAccesses(j *launchJob) {
 		u.write = how&translate.Writes != 0
 		if how != 0 {
 			j.touched = append(j.touched, *u)
+		}
+	}
+	if !slices.ContainsFunc(j.parts, func(p launchPart) bool { return p.variant.Untraced }) {
+		return
+	}
+	for _, addresses := range [...][]uint64{k.SVMPointers, k.DevicePointers} {
+		for _, address := range addresses {
+			if m, _ := j.lane.addresses.find(address); m != nil && j.tryUse(m) {
+				j.uses[len(j.uses)-1].write = m.Flags&cl.MEM_READ_ONLY == 0
+				j.touched = append(j.touched, j.uses[len(j.uses)-1])
+			}
 		}
 	}
 }

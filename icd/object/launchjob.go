@@ -2,7 +2,6 @@ package object
 
 import (
 	"encoding/binary"
-	"slices"
 	"sync"
 
 	"clinker/icd/cl"
@@ -16,19 +15,14 @@ import (
 // launchJob is a prepared launch. It holds its context, to report to.
 type launchJob struct {
 	base
-	name string
-	cost uint64
-	// touched lists the uses that some shader really makes.
-	touched     []use
+	kernelUses
+	cost        uint64
 	parts       []launchPart
 	dispatches  []dispatch
 	constants   []byte
 	spilled     []memory.Span
 	descriptors []vk.Descriptor
 	shadows     []memory.Copy
-
-	clashes    []clash
-	reconciled bool
 }
 
 type launchPart struct {
@@ -47,11 +41,7 @@ type dispatch struct {
 var launchJobs = sync.Pool{New: func() any { return new(launchJob) }}
 
 func (j *launchJob) Plan(p *queue.Plan) {
-	if len(j.dispatches) == 0 {
-		return
-	}
-	if !j.reconciled && j.findClashes() {
-		p.Kind, p.Cost = queue.OnHost, slowCost
+	if len(j.dispatches) == 0 || j.planReconciling(j.lane.context, p) {
 		return
 	}
 	p.Kind, p.Cost = queue.Dispatch, j.cost
@@ -63,9 +53,9 @@ func (j *launchJob) Plan(p *queue.Plan) {
 			touch(p, m.Image.shadow.End(j.lane.index, memory.Place{}), m.extent(), true)
 		}
 	}
+	p.HostVisible = p.HostVisible || j.reports()
 	for i := range j.parts {
 		v := j.parts[i].variant
-		p.HostVisible = p.HostVisible || v.Prints || v.ChecksLoops || v.ChecksBounds
 		if v.DataBytes > 0 {
 			end, size := v.dataBox()
 			touch(p, end, size, false)
@@ -76,27 +66,29 @@ func (j *launchJob) Plan(p *queue.Plan) {
 	}
 }
 
-// findClashes reports whether the kernel uses mapped memory that the device does not share.
-func (j *launchJob) findClashes() bool {
-	j.clashes = j.clashes[:0]
-	for _, u := range j.touched {
-		j.clashes = u.appendClashes(j.clashes)
+// reports tells whether the shaders leave something for Finish to read.
+func (j *launchJob) reports() bool {
+	for i := range j.parts {
+		if p := &j.parts[i]; p.printed.Host() != 0 || p.status.Host() != 0 {
+			return true
+		}
 	}
-	if len(j.clashes) == 0 {
-		return false
-	}
-	c := j.lane.context
-	c.warnOfMapped.Do(func() {
-		c.Report("kernel "+j.name+" uses memory that is still mapped, which OpenCL leaves undefined: unmap it first", true)
-	})
-	j.clashes = slices.DeleteFunc(j.clashes, func(c clash) bool { return c.box.memory.contents.Shared })
-	return len(j.clashes) > 0
+	return false
 }
 
-func (j *launchJob) Run() error {
-	j.reconciled = true
-	return j.lane.reconcile(j, j.clashes)
+// clearReports readies a finished job to run again.
+func (j *launchJob) clearReports() {
+	for _, p := range j.parts {
+		if p.printed.Host() != 0 {
+			clear(p.printed.Bytes()[:4])
+		}
+		if p.status.Host() != 0 {
+			clear(p.status.Bytes())
+		}
+	}
 }
+
+func (j *launchJob) Run() error { return j.reconcile(j) }
 
 func (j *launchJob) Record(r queue.Recording) error {
 	if len(j.dispatches) == 0 {
@@ -180,8 +172,9 @@ func (j *launchJob) Release() {
 	clear(j.touched)
 	clear(j.parts)
 	*j = launchJob{
-		base:    base{uses: j.uses},
-		touched: j.touched[:0], parts: j.parts[:0], dispatches: j.dispatches[:0],
+		base:       base{uses: j.uses},
+		kernelUses: kernelUses{touched: j.touched[:0]},
+		parts:      j.parts[:0], dispatches: j.dispatches[:0],
 		constants: j.constants[:0], spilled: j.spilled[:0], descriptors: j.descriptors,
 	}
 	launchJobs.Put(j)

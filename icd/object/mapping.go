@@ -84,8 +84,8 @@ func (q *Queue) Map(box Box, size memory.Extent, flags uint64, o queue.Options) 
 }
 
 func (m *Memory) root() *Memory {
-	for m.Parent != nil {
-		m = m.Parent
+	for m.backing != nil {
+		m = m.backing
 	}
 	return m
 }
@@ -127,43 +127,4 @@ func (m *Memory) MapCount() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return len(m.mappings)
-}
-
-// clash is a mapping that a kernel uses in a way that OpenCL leaves undefined.
-type clash struct {
-	*mapping
-	written bool
-}
-
-// appendClashes adds the mappings that a kernel's use of a memory object clashes with.
-func (u use) appendClashes(clashes []clash) []clash {
-	for _, mapped := range u.memory.contents.mapped {
-		if (mapped.writable || u.write) && mapped.box.place.Area.Range(mapped.size).Overlaps(u.memory.start.Range(u.memory.extent())) {
-			clashes = append(clashes, clash{mapped, u.write})
-		}
-	}
-	return clashes
-}
-
-// reconcile runs a kernel so that it has the result that it would have on shared memory.
-func (l *lane) reconcile(kernel job, clashes []clash) error {
-	q := l.private()
-	for _, c := range clashes {
-		if c.writable {
-			if err := l.transfer(q, c.box, c.host, c.size, true, blocking); err != nil {
-				return err
-			}
-		}
-	}
-	if err := submit(q, borrowed{kernel}, blocking, nil); err != nil {
-		return err
-	}
-	for _, c := range clashes {
-		if c.written {
-			if err := l.transfer(q, c.box, c.host, c.size, false, blocking); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

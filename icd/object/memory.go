@@ -25,7 +25,11 @@ type Memory struct {
 	// Image is nil for a buffer.
 	Image *Image
 
-	contents *contents
+	// backing is the object whose contents this one shares: its Parent, or an allocation of shared virtual memory.
+	backing *Memory
+	// svm marks such an allocation, and published an object whose addresses the application may ask for.
+	svm, published bool
+	contents       *contents
 	// start is where the object lies in its contents, and in their host view.
 	start memory.Area
 
@@ -76,9 +80,10 @@ func (c *Context) newMemory(flags, size uint64, host uintptr, properties []uint6
 }
 
 // NewBuffer makes a buffer. Under CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, host is its contents.
-func (c *Context) NewBuffer(flags, size uint64, host uintptr, properties []uint64) (*Memory, error) {
+// A buffer that is to be published must be made so.
+func (c *Context) NewBuffer(flags, size uint64, host uintptr, properties []uint64, published bool) (*Memory, error) {
 	m := c.newMemory(flags, size, host, properties)
-	store, err := memory.NewBuffer(c.heaps, size, m.HostPointer, flags&cl.MEM_ALLOC_HOST_PTR != 0)
+	store, err := memory.NewBuffer(c.heaps, size, m.HostPointer, flags&cl.MEM_ALLOC_HOST_PTR != 0, published)
 	if err != nil {
 		return nil, err
 	}
@@ -120,6 +125,7 @@ func (m *Memory) initialise(host memory.Area) (*Memory, error) {
 func (m *Memory) child(flags, offset, size uint64) *Memory {
 	child := m.Context.newMemory(flags, size, m.HostPointer+uintptr(offset), nil)
 	child.Parent, child.Offset, child.contents = m, offset, m.contents
+	child.backing, child.published = m, m.published
 	child.start.Offset = m.start.Offset + offset
 	m.Hold()
 	return child
@@ -137,13 +143,14 @@ func (m *Memory) Destroy(released bool) {
 	if m.Image != nil {
 		m.Image.free(m.Context)
 	}
-	if m.Parent == nil {
+	if m.backing == nil {
+		m.unpublish()
 		m.Context.unpin(m)
 		m.contents.Free()
 	}
 	m.runDestructors(released)
-	if m.Parent != nil {
-		m.Parent.Drop(released)
+	if m.backing != nil {
+		m.backing.Drop(released)
 	}
 	m.Context.Drop(released)
 }

@@ -40,7 +40,7 @@ func (m *migrating) Plan(p *queue.Plan) {
 func (m *migrating) Record(r queue.Recording) error {
 	b := m.common()
 	for _, u := range b.uses {
-		if u.write {
+		if u.write && !u.memory.contents.Shared {
 			u.memory.contents.stale = ^(1 << b.lane.index)
 		}
 	}

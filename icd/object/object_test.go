@@ -54,7 +54,7 @@ func hostWords(t testing.TB, count int) ([]uint32, memory.Area) {
 
 func zeroedBuffer(t testing.TB, c *Context, words int) *Memory {
 	_, zeros := hostWords(t, words)
-	m, err := c.NewBuffer(cl.MEM_COPY_HOST_PTR, uint64(4*words), uintptr(zeros.Offset), nil)
+	m, err := c.NewBuffer(cl.MEM_COPY_HOST_PTR, uint64(4*words), uintptr(zeros.Offset), nil, false)
 	require.NoError(t, err)
 	return m
 }
@@ -137,7 +137,7 @@ func TestTransferFromAMappedBufferIsCopiedByTheDevice(t *testing.T) {
 	const words = 1 << 20
 	c := newContext(t, "unified")
 	q, m := c.NewQueue(c.Devices[0], 0, nil), zeroedBuffer(t, c, words)
-	source, err := c.NewBuffer(cl.MEM_ALLOC_HOST_PTR, 4*words+4, 0, nil)
+	source, err := c.NewBuffer(cl.MEM_ALLOC_HOST_PTR, 4*words+4, 0, nil, false)
 	require.NoError(t, err)
 	host, err := q.Map(source.At(memory.Extent{4}), memory.Line(4*words), cl.MAP_WRITE, blocking)
 	require.NoError(t, err)

@@ -19,6 +19,8 @@ type Queue struct {
 
 	lane     *lane
 	commands *queue.Queue
+	// recording, if set, takes the commands.
+	recording *CommandBuffer
 	// events counts the queue's events that the application holds.
 	events atomic.Int32
 }
@@ -50,7 +52,21 @@ func (q *Queue) Flush() { q.commands.Flush() }
 func (q *Queue) Finish() error { return q.commands.Finish() }
 
 // Mark enqueues a command that does nothing.
-func (q *Queue) Mark(o queue.Options) error { return q.commands.Enqueue(queue.Nothing{}, o) }
+func (q *Queue) Mark(o queue.Options) error {
+	if q.recording != nil {
+		return nil
+	}
+	return q.commands.Enqueue(queue.Nothing{}, o)
+}
+
+// submit is for the jobs that a command buffer can hold.
+func (q *Queue) submit(j job, o queue.Options, prepared error) error {
+	if q.recording != nil && prepared == nil {
+		q.recording.addJob(j)
+		return nil
+	}
+	return submit(q.commands, j, o, prepared)
+}
 
 // Event is the event of a command, or a user event.
 type Event struct {

@@ -51,6 +51,9 @@ type transferJob struct {
 
 // Transfer enqueues a read or a write.
 func (q *Queue) Transfer(box Box, host memory.Area, size memory.Extent, toDevice bool, o queue.Options) error {
+	if q.recording != nil {
+		return q.recording.addStep(func(q *Queue, o queue.Options) error { return q.Transfer(box, host, size, toDevice, o) }, box.memory)
+	}
 	o.Detachable = toDevice
 	return q.lane.transfer(q.commands, box, host, size, toDevice, o)
 }

@@ -171,12 +171,7 @@ func (d *Device) write(b *batch, c *command, timed bool) error {
 		r.Barrier()
 		d.hazards.Reset()
 	}
-	switch d.hazards.Add(plan.Device, plan.Kind == Transfer) {
-	case hazard.Compute:
-		r.ComputeBarrier()
-	case hazard.Full:
-		r.Barrier()
-	}
+	Order(&d.hazards, plan, r)
 	if !timed {
 		return c.work.Record(r)
 	}
@@ -187,6 +182,16 @@ func (d *Device) write(b *batch, c *command, timed bool) error {
 	err := c.work.Record(r)
 	_ = r.Stamp() // Only a recording's first stamp can fail.
 	return err
+}
+
+// Order records the barrier that planned work needs after the work that the tracker has seen.
+func Order(hazards *hazard.Tracker, p *Plan, r Recording) {
+	switch hazards.Add(p.Device, p.Kind == Transfer) {
+	case hazard.Compute:
+		r.ComputeBarrier()
+	case hazard.Full:
+		r.Barrier()
+	}
 }
 
 func (d *Device) openBatch() error {
