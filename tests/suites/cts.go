@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,16 @@ var reductions = map[string][]string{
 	"conversions":       {"-[4096]"},
 	"half":              {"-[4096]"},
 	"thread_dimensions": {"-n", "65536"},
+}
+
+// sizedByMemory matches the sub-tests that make images as large as the device's memory allows, and take minutes over it.
+var sizedByMemory = regexp.MustCompile(`^cts/(basic/(imagedim|imagearraycopy3d|arrayimagecopy3d)|cl_\w+_images/|cl_get_info/|image_streams/|kernel_image_methods/|samplerless_reads/)`)
+
+func variablesFor(name string) []string {
+	if sizedByMemory.MatchString(name) {
+		return []string{"CLINKER_MASK=memory," + os.Getenv("CLINKER_MASK")}
+	}
+	return nil
 }
 
 func listCTS(folder string) (subtests []subtest, err error) {
@@ -38,10 +49,11 @@ func listCTS(folder string) (subtests []subtest, err error) {
 		for line := range strings.Lines(string(listing)) {
 			if name := strings.TrimSpace(line); strings.HasPrefix(line, "\t") {
 				subtests = append(subtests, subtest{
-					name:    ctsPrefix + suite + "/" + name,
-					folder:  filepath.Dir(path),
-					command: slices.Concat([]string{path, "--wimpy"}, reductions[suite], []string{name}),
-					verdict: func(_ []byte, resultsFile string) outcome { return ctsVerdict(resultsFile, name) },
+					name:      ctsPrefix + suite + "/" + name,
+					variables: variablesFor(ctsPrefix + suite + "/" + name),
+					folder:    filepath.Dir(path),
+					command:   slices.Concat([]string{path, "--wimpy"}, reductions[suite], []string{name}),
+					verdict:   func(_ []byte, resultsFile string) outcome { return ctsVerdict(resultsFile, name) },
 				})
 			}
 		}

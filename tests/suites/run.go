@@ -22,6 +22,8 @@ type subtest struct {
 	name    string // SUITE/NAME
 	folder  string
 	command []string
+	// variables are added to the environment.
+	variables []string
 	// verdict reads the outcome from the output, or from the file that the process was given for it.
 	verdict func(output []byte, resultsFile string) outcome
 }
@@ -95,7 +97,7 @@ func (r *runner) runOne(ctx context.Context, s subtest) (outcome, error) {
 	defer cancel()
 	command := exec.CommandContext(limited, s.command[0], s.command[1:]...)
 	command.Dir, command.WaitDelay = s.folder, time.Second
-	command.Env = append(os.Environ(), "CL_CONFORMANCE_RESULTS_FILENAME="+resultsFile)
+	command.Env = slices.Concat(os.Environ(), s.variables, []string{"CL_CONFORMANCE_RESULTS_FILENAME=" + resultsFile})
 	output, err := command.CombinedOutput()
 
 	result := s.verdict(output, resultsFile)
