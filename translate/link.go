@@ -11,8 +11,14 @@ import (
 	"clinker/translate/source"
 )
 
-// maxCallDepth keeps every walk of the call graph within the stack.
-const maxCallDepth = 4096
+const (
+	// maxCallDepth keeps every walk of the call graph within the stack.
+	maxCallDepth = 4096
+	// tallDepth is the length from which a chain of calls is inlined in one go.
+	tallDepth = 16
+	// maxInlinedSize bounds a kernel's operations once each call is replaced by its callee's.
+	maxInlinedSize = 1 << 25
+)
 
 // linker resolves symbols without generating any function's body.
 type linker struct {
@@ -33,7 +39,7 @@ type defined[T any] struct {
 type needs struct {
 	locals       []*ir.Global
 	privateBytes uint64
-	depth        int
+	depth, size  int
 	complete     bool
 }
 
@@ -102,6 +108,12 @@ func (l *linker) kernel(p *Program, entry *ir.Kernel, diags *source.Diagnostics)
 	if limit := p.target.LocalMemoryBytes; k.LocalBytes > uint64(limit) {
 		diags.Errorf(entry.Func.Pos, "kernel '%s' uses %d bytes of local memory, but the device has %d", k.Name, k.LocalBytes, limit)
 	}
+	if limit := p.target.PrivateMemoryBytes(); k.PrivateBytes > limit {
+		diags.Errorf(entry.Func.Pos, "kernel '%s' uses %d bytes of private memory, but the device has %d", k.Name, k.PrivateBytes, limit)
+	}
+	if n.size > maxInlinedSize {
+		diags.Errorf(entry.Func.Pos, "kernel '%s' has more than %d operations once its calls are inlined", k.Name, maxInlinedSize)
+	}
 	return k
 }
 
@@ -113,7 +125,7 @@ func (l *linker) visit(f *ir.Func, diags *source.Diagnostics, depth int) *needs 
 		}
 		return n
 	}
-	n := &needs{}
+	n := &needs{size: f.Size}
 	l.needs[f] = n
 	callees := f.Callees
 	if f.IsDeclaration() {
@@ -140,6 +152,7 @@ func (l *linker) visit(f *ir.Func, diags *source.Diagnostics, depth int) *needs 
 func (n *needs) add(callee *needs) {
 	n.privateBytes = max(n.privateBytes, callee.privateBytes)
 	n.depth = max(n.depth, callee.depth+1)
+	n.size = min(n.size+callee.size, maxInlinedSize+1)
 	for _, g := range callee.locals {
 		if !slices.Contains(n.locals, g) {
 			n.locals = append(n.locals, g)
@@ -185,7 +198,14 @@ func (l *linker) visitGlobal(root *ir.Global, diags *source.Diagnostics) {
 
 func (l *linker) inliner(library *builtins.Library) *opt.Inliner {
 	funcs, globals := l.funcs, l.globals
+	tall := map[*ir.Func]bool{}
+	for f, n := range l.needs {
+		if n.depth >= tallDepth {
+			tall[f] = true
+		}
+	}
 	return &opt.Inliner{
+		Tall: tall,
 		Define: func(decl *ir.Func) (*ir.Func, error) {
 			if builtins.Provides(decl) {
 				return library.Define(decl)

@@ -71,7 +71,7 @@ func (k *Kernel) Specialize(part *Part) (*Shader, error) {
 // SpecializeObserved is Specialize, but shows observe every function after every pass.
 func (k *Kernel) SpecializeObserved(part *Part, observe func(pass string, f *ir.Func)) (*Shader, error) {
 	shared := k.program.inliner
-	return k.specialize(part, &opt.Inliner{Define: shared.Define, DefineGlobal: shared.DefineGlobal, Prepare: shared.Prepare, Observe: observe})
+	return k.specialize(part, &opt.Inliner{Define: shared.Define, DefineGlobal: shared.DefineGlobal, Prepare: shared.Prepare, Tall: shared.Tall, Observe: observe})
 }
 
 func (k *Kernel) specialize(part *Part, inliner *opt.Inliner) (shader *Shader, err error) {

@@ -72,4 +72,5 @@ var buildRows = []row{
 		firstResult(sixSource, cl.Global(gemmTile*gemmTile), oneInput, sixFunctions)},
 	{"build: clBuildProgram, one line", buildAlone(1)},
 	{"build: clBuildProgram, 100 kernels", buildAlone(100)},
+	{"build: clBuildProgram, 1,000 kernels", buildAlone(1000)},
 }

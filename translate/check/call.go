@@ -57,7 +57,7 @@ func (c *checker) callOverload(at syntax.At, name string, own, builtin []*functi
 	for i, arg := range args {
 		args[i] = c.convertAs(passing, arg, params[i].Type)
 	}
-	if f.IR != nil && c.body != nil && c.unevaluated == 0 && c.body.firstUse(f) {
+	if f.IR != nil && c.body != nil && c.unevaluated == 0 {
 		c.body.callees = append(c.body.callees, f)
 	}
 	e := c.node(tree.Call, at, result, nil, nil)

@@ -25,6 +25,9 @@ const (
 	maxLabels          = 1 << 16
 )
 
+// maxOverloads bounds the functions of one name, which each declaration and call goes through.
+const maxOverloads = 1 << 11
+
 type checker struct {
 	options *options.Options
 	target  *target.Target

@@ -14,6 +14,9 @@ func (c *checker) expression(x syntax.Expr) *tree.Expr {
 	if c.depth >= maxExpressionDepth {
 		return c.reject(syntax.At(x.Pos()), "expression nesting exceeds the maximum of %d levels", maxExpressionDepth)
 	}
+	if c.body != nil {
+		c.body.IR.Size++
+	}
 	c.depth++
 	e := c.dispatch(x)
 	c.depth--

@@ -32,21 +32,16 @@ type body struct {
 	block      *tree.Block
 	aggregates []*tree.Variable
 	tables     map[*tree.Variable]*table
-	// named holds the callees and globals that are listed already.
-	named map[any]bool
+	// named holds the globals that are listed already.
+	named map[*ir.Global]bool
 	jumpState
 }
 
 func (b *body) add(s tree.Stmt) { b.block.List = append(b.block.List, s) }
 
-func (b *body) firstUse(of any) bool {
-	known := b.named[of]
-	b.named[of] = true
-	return !known
-}
-
 func (b *body) usesGlobal(g *ir.Global) {
-	if b.firstUse(g) {
+	if !b.named[g] {
+		b.named[g] = true
 		b.IR.Globals = append(b.IR.Globals, g)
 	}
 }
@@ -97,6 +92,10 @@ func (c *checker) declareFunction(d *syntax.Declarator, t *types.Type, overloada
 		}
 		return known
 	}
+	if len(sym.overloads) == maxOverloads {
+		c.errorf(d, "'%s' has more than %d overloads", f.name, maxOverloads)
+		return f
+	}
 	if static {
 		f.IR.Linkage = ir.Internal
 	}
@@ -134,7 +133,7 @@ func (c *checker) define(f *function, d *syntax.Declarator, t *types.Type, block
 	if result := t.Elem; result.Kind != types.Void && !result.IsComplete() {
 		c.errorf(d, "incomplete result type '%v' in function definition", result)
 	}
-	c.body = &body{function: f, named: map[any]bool{}}
+	c.body = &body{function: f, named: map[*ir.Global]bool{}}
 	scope := c.openScope()
 	written, _ := d.Params()
 	for i, q := range t.Params {

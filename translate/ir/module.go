@@ -26,11 +26,13 @@ type Func struct {
 	// Builtin marks the declaration of a function of the built-in library.
 	Builtin bool
 
-	// Callees and Globals list what the function names, so that linking needs no body.
+	// Callees, with an entry for each call, and Globals list what the function names, so that linking needs no body.
 	Callees []*Func
 	Globals []*Global
 	// PrivateBytes is the size of the function's own arrays and structs.
 	PrivateBytes uint64
+	// Size counts the operators and operands in the function's source.
+	Size int
 
 	// Generate, if set, builds the body when Define is first called.
 	Generate func(*Func)

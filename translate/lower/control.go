@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -45,6 +46,21 @@ type router struct {
 // routeRegister holds the number of the route being taken, or zero.
 const routeRegister = 0
 
+// maxNesting is SPIR-V's limit.
+const maxNesting = 1023
+
+// nesting gives the depth of the constructs within one.
+func nesting(uses *opt.Uses, construct *ir.Value) (depth int) {
+	for _, region := range construct.Regions {
+		for _, v := range region.Code {
+			if v.Op.IsConstruct() && uses.Live(v) {
+				depth = max(depth, 1+nesting(uses, v))
+			}
+		}
+	}
+	return depth
+}
+
 // routeJumps repeats, since the folding in one round can put a new obstacle in a jump's way.
 func (k *Kernel) routeJumps(uses *opt.Uses) *ir.Func {
 	for {
@@ -54,6 +70,9 @@ func (k *Kernel) routeJumps(uses *opt.Uses) *ir.Func {
 		}
 		uses.Walk(r.plan)
 		if len(r.through) == 0 {
+			if nesting(uses, uses.Func.Body) > maxNesting {
+				k.fail(fmt.Errorf("its branches and loops are nested more than %d deep once its calls are inlined", maxNesting))
+			}
 			return uses.Func
 		}
 		uses = opt.Analyze(opt.Rewrite(uses, func(rewriter *opt.Rewriter) {

@@ -16,7 +16,8 @@ type memoryLowerer struct {
 	// addresses holds where each private and local object lies, by its Variable or its Global.
 	addresses map[any]uint64
 	// nextAddress keeps objects apart, and away from null.
-	nextAddress uint64
+	nextAddress  uint64
+	privateBytes uint64
 }
 
 func (k *Kernel) lowerMemory(uses *opt.Uses) *ir.Func {

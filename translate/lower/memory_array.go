@@ -3,7 +3,6 @@ package lower
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -49,8 +48,12 @@ func (m *memoryLowerer) arrayOf(class *aliasClass, space ir.Type) *array {
 		}
 	}
 	a.Size = alignUp(max(a.Size, 1), a.element.Size())
-	if m.nextAddress = max(m.nextAddress, a.base+a.Size); m.nextAddress > math.MaxInt32 {
-		m.k.fail(fmt.Errorf("the kernel needs more than %d bytes of private memory", math.MaxInt32))
+	m.nextAddress = max(m.nextAddress, a.base+a.Size)
+	if space == ir.PrivatePtr {
+		m.privateBytes += a.Size
+	}
+	if limit := m.k.Target.PrivateMemoryBytes(); m.privateBytes > limit {
+		m.k.fail(fmt.Errorf("it uses more than the device's %d bytes of private memory once its calls are inlined", limit))
 	}
 	return a
 }

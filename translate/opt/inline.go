@@ -7,8 +7,11 @@ import (
 	"clinker/translate/ir"
 )
 
-// MaxInlinedValues bounds a function once all its calls are inlined.
-const MaxInlinedValues = 8 << 20
+// These bound a function once all its calls are inlined. The depth at a call keeps the passes within the stack.
+const (
+	MaxInlinedValues = 8 << 20
+	maxDepthOfCall   = 1 << 13
+)
 
 // Inliner makes the self-contained, optimised form of a program's functions, each once.
 // It is safe for concurrent use.
@@ -18,6 +21,9 @@ type Inliner struct {
 	DefineGlobal func(*ir.Global) (*ir.Global, error)
 	// Prepare, if set, gives what to flatten in place of a function.
 	Prepare func(*ir.Func) *ir.Func
+	// Tall holds the functions that head long chains of calls. They are inlined as they were written,
+	// since a flat copy of every link would take memory by the square of the length.
+	Tall map[*ir.Func]bool
 	// Observe, if set, sees the function after each pass.
 	Observe Observer
 
@@ -33,6 +39,22 @@ func (in *Inliner) Flatten(f *ir.Func) (*Uses, error) {
 	return once.(func() (*Uses, error))()
 }
 
+// written returns the definition of f with its calls.
+func (in *Inliner) written(f *ir.Func) (*Uses, error) {
+	if f.IsDeclaration() {
+		definition, err := in.Define(f)
+		if err != nil {
+			return nil, err
+		}
+		f = definition
+	}
+	in.Observe.See("generate", f.Define())
+	if in.Prepare != nil {
+		f = in.Prepare(f)
+	}
+	return Analyze(f), nil
+}
+
 func (in *Inliner) flatten(f *ir.Func) (*Uses, error) {
 	if f.IsDeclaration() {
 		definition, err := in.Define(f)
@@ -41,12 +63,11 @@ func (in *Inliner) flatten(f *ir.Func) (*Uses, error) {
 		}
 		return in.Flatten(definition)
 	}
-	in.Observe.See("generate", f.Define())
-	if in.Prepare != nil {
-		f = in.Prepare(f)
+	body, err := in.written(f)
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	inlined := Rewrite(Analyze(f), func(r *Rewriter) {
+	inlined := Rewrite(body, func(r *Rewriter) {
 		r.Hook = func(old *ir.Value) (done bool) {
 			if err == nil {
 				done, err = in.expand(r, old)
@@ -67,7 +88,14 @@ func (in *Inliner) flatten(f *ir.Func) (*Uses, error) {
 func (in *Inliner) expand(r *Rewriter, old *ir.Value) (bool, error) {
 	switch {
 	case old.Op == ir.OpCall:
-		callee, err := in.Flatten(old.Callee)
+		if r.depth > maxDepthOfCall {
+			return false, fmt.Errorf("%s has branches and loops nested more than %d deep once its calls are inlined", r.Built().Name, maxDepthOfCall)
+		}
+		form := in.Flatten
+		if in.Tall[old.Callee] {
+			form = in.written
+		}
+		callee, err := form(old.Callee)
 		if err != nil {
 			return false, err
 		}

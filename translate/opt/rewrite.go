@@ -27,6 +27,8 @@ type Rewriter struct {
 
 	*frame
 	folder *folder
+	// depth counts the old constructs that are being copied.
+	depth int
 }
 
 // MaxParts is the most new values that can stand for an old one.
@@ -208,7 +210,9 @@ func (r *Rewriter) copyCode(code []*ir.Value) {
 func (r *Rewriter) Keep(old *ir.Value) {
 	switch {
 	case old.Op.IsConstruct():
+		r.depth++
 		r.copyConstruct(old)
+		r.depth--
 	case old.Op == ir.OpUnreachable:
 		r.Unreachable()
 	case old.Op.IsTerminator():

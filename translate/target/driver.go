@@ -63,3 +63,14 @@ func (t *Target) MathFacts() map[string]bool {
 func (t *Target) LosesLoopResults() bool {
 	return t.Driver == SwiftShader || t.Driver == Lavapipe && t.DriverVersion.Before(25, 0)
 }
+
+// PrivateMemoryBytes bounds a work-item's arrays. A CPU driver keeps them on a thread's stack, and past that ends the process.
+func (t *Target) PrivateMemoryBytes() uint64 {
+	switch t.Driver {
+	case SwiftShader:
+		return 120 << 10
+	case Lavapipe:
+		return 256 << 10
+	}
+	return 512 << 10
+}

@@ -19,7 +19,7 @@ func (g *generator) statement(s tree.Stmt) {
 		g.allocate(s.Variables...)
 		g.statements(s.List)
 	case *tree.If:
-		g.branch(g.scalar(s.Cond), func() { g.statement(s.Then) }, func() { g.statement(s.Else) })
+		g.ifStatement(s)
 	case *tree.Loop:
 		g.loop(s)
 	case *tree.Switch:
@@ -35,6 +35,26 @@ func (g *generator) statements(list []tree.Stmt) {
 	for _, s := range list {
 		g.statement(s)
 	}
+}
+
+// maxNestedArms is the longest chain of else-ifs that is built as it is written. SPIR-V limits nesting.
+const maxNestedArms = 64
+
+func (g *generator) ifStatement(s *tree.If) {
+	var arms []*tree.If
+	for arm, more := s, true; more; arm, more = arm.Else.(*tree.If) {
+		arms = append(arms, arm)
+	}
+	if len(arms) <= maxNestedArms {
+		g.branch(g.scalar(s.Cond), func() { g.statement(s.Then) }, func() { g.statement(s.Else) })
+		return
+	}
+	g.b.Block(nil, func(chain *ir.Value) {
+		for _, arm := range arms {
+			g.branch(g.scalar(arm.Cond), func() { g.statement(arm.Then); g.b.Exit(chain) }, func() {})
+		}
+		g.statement(arms[len(arms)-1].Else)
+	})
 }
 
 func (g *generator) branch(cond *ir.Value, then, otherwise func()) {
