@@ -10,6 +10,13 @@ type Launch struct {
 	// Local is all zero where the program leaves the choice to us. It need not divide Global.
 	Local [3]uint32
 	Args  []Arg
+	// Tuning is zero, or what Kernel.Tune gave.
+	Tuning Tuning
+}
+
+// Items counts the work-items.
+func (l *Launch) Items() float64 {
+	return float64(l.Global[0]) * float64(l.Global[1]) * float64(l.Global[2])
 }
 
 // Arg is the value of one kernel parameter.

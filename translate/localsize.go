@@ -13,8 +13,7 @@ func (k *Kernel) ChooseLocalSize(l *Launch) [3]uint32 {
 	t := k.program.target
 	room := uint64(min(preferredGroupSize, t.MaxInvocations))
 	// A small launch is spread over the compute units.
-	items := float64(l.Global[0]) * float64(l.Global[1]) * float64(l.Global[2])
-	for room > uint64(max(t.SubgroupSize, 32)) && items < float64(room*uint64(t.ComputeUnits)) {
+	for room > uint64(max(t.SubgroupSize, 32)) && l.Items() < float64(room*uint64(t.ComputeUnits)) {
 		room /= 2
 	}
 

@@ -12,7 +12,7 @@ import (
 // Plan fills p with the parts of a launch. It allocates nothing in the steady state.
 func (k *Kernel) Plan(l *Launch, p *Plan) {
 	k.learnArgs(l, p)
-	facts := lower.Facts{Enqueued: l.Local, Small: true, Disjoint: k.buffersAreDisjoint(l.Args), Args: p.args}
+	facts := lower.Facts{Enqueued: l.Local, Small: true, Disjoint: k.buffersAreDisjoint(l.Args), Fixed: l.Tuning.Fixed, Args: p.args}
 	guarded := false
 	if facts.Enqueued[0] == 0 {
 		if p.chosenFor != l.Global {
@@ -46,7 +46,7 @@ func (k *Kernel) Plan(l *Launch, p *Plan) {
 			}
 		}
 		if last == 0 {
-			k.mergeGroups(p, &part)
+			k.mergeGroups(p, &part, k.itemsPerShare(l.Tuning))
 		}
 		if last&^uneven == 0 {
 			p.add(part)
@@ -61,14 +61,11 @@ func (p *Plan) add(part Part) {
 	}
 }
 
-// itemsPerComputeUnit is how many work-items keep a compute unit busy for a few rounds.
-const itemsPerComputeUnit = 4096
-
 // mergeGroups moves as much of a large part as it can into one whose groups are merged.
-func (k *Kernel) mergeGroups(p *Plan, part *Part) {
+func (k *Kernel) mergeGroups(p *Plan, part *Part, itemsPerShare float64) {
 	local := part.facts.Local
 	items := float64(part.Groups[0]) * float64(part.Groups[1]) * float64(part.Groups[2]) * float64(local[0]*local[1]*local[2])
-	enough := items / (itemsPerComputeUnit * float64(k.program.target.ComputeUnits))
+	enough := items / (itemsPerShare * float64(k.program.target.ComputeUnits))
 	if enough < 2 {
 		return
 	}
@@ -102,6 +99,10 @@ func (k *Kernel) learnArgs(l *Launch, p *Plan) {
 		case ir.LocalParam:
 			if facts.LocalBytes = uint32(arg.Size); roomy {
 				facts.LocalBytes = uint32(roundedLocalBytes(arg.Size))
+			}
+		case ir.ValueParam:
+			if l.Tuning.Fixed.Has(i) {
+				facts.Value = arg.integer()
 			}
 		case ir.SamplerParam:
 			facts.Sampler = arg.Sampler
@@ -163,8 +164,9 @@ func (p *Plan) keyOf(f *lower.Facts) []byte {
 	}
 	for _, arg := range f.Args {
 		// Only the fields of the parameter's own kind are set.
-		key = binary.AppendUvarint(key, uint64(arg.Align|arg.LocalBytes|arg.Sampler|arg.ChannelOrder<<16|arg.ChannelType))
+		key = binary.AppendUvarint(key, uint64(arg.Align|arg.LocalBytes|arg.Sampler|arg.ChannelOrder<<16|arg.ChannelType)|arg.Value)
 	}
+	key = binary.AppendUvarint(key, uint64(f.Fixed))
 	p.keys[len(p.Parts)] = key
 	return key
 }

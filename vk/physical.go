@@ -40,6 +40,8 @@ type PhysicalDevice struct {
 	MemoryBytes, MaxAllocation uint64
 	// Unified is set where the host's memory is the device's own.
 	Unified bool
+	// AlwaysHot is set by a mask, so that tests meet the variants of hot kernels at once.
+	AlwaysHot bool
 	// ImportAlignment is that of imported host memory, or 0 where none can be imported.
 	ImportAlignment uint64
 	MaxGroups       [3]uint32

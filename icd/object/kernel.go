@@ -65,7 +65,7 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 			return nil, cl.INVALID_KERNEL_DEFINITION.Because("the parameters of %s differ between devices", name)
 		}
 		if b.kernels[name] == nil {
-			b.kernels[name] = newCompiledKernel(code)
+			b.kernels[name] = newCompiledKernel(code, p.Context.Devices[i])
 		}
 		k.compiled[i] = b.kernels[name]
 	}

@@ -44,7 +44,7 @@ func (b *Build) executable() bool {
 
 func (b *Build) dropVariants() {
 	for _, k := range b.kernels {
-		k.variants.Purge()
+		k.close()
 	}
 }
 

@@ -3,6 +3,7 @@ package object
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -20,8 +21,11 @@ const maxVariants = 128
 // compiledKernel is a kernel's code for one device, with the variants that launches have needed.
 type compiledKernel struct {
 	*translate.Kernel
+	device   *Device
 	mu       sync.Mutex
 	variants *simplelru.LRU[string, *variant]
+	heat     heat
+	closed   bool
 }
 
 // variant is a shader on the device. The cache holds it, and so does each launch.
@@ -29,12 +33,21 @@ type variant struct {
 	*translate.Shader
 	pipeline *vk.Pipeline
 	data     memory.Span
+	uploaded bool
 	holds    atomic.Int32
 }
 
-func newCompiledKernel(code *translate.Kernel) *compiledKernel {
+func newCompiledKernel(code *translate.Kernel, d *Device) *compiledKernel {
 	variants, _ := simplelru.NewLRU(maxVariants, func(_ string, v *variant) { v.drop() }) // It fails only for a bad size.
-	return &compiledKernel{Kernel: code, variants: variants}
+	return &compiledKernel{Kernel: code, device: d, variants: variants}
+}
+
+// close drops the variants, and any that is still being compiled.
+func (k *compiledKernel) close() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.closed = true
+	k.variants.Purge()
 }
 
 func (v *variant) drop() {
@@ -50,13 +63,45 @@ func (k *compiledKernel) variant(l *lane, part *translate.Part) (v *variant, err
 	defer k.mu.Unlock()
 	v, ok := k.variants.Get(unsafe.String(unsafe.SliceData(part.Key), len(part.Key)))
 	if !ok {
+		began := time.Now()
 		if v, err = l.newVariant(k.Kernel, part); err != nil {
 			return nil, err
 		}
 		k.variants.Add(string(part.Key), v)
+		k.heat.noteCompilation(l.backend, time.Since(began))
+	}
+	if err := l.uploadData(v); err != nil {
+		return nil, err
 	}
 	v.holds.Add(1)
 	return v, nil
+}
+
+// compileAhead adds a part's variant, and holds up no launch meanwhile. It reports whether it could.
+func (k *compiledKernel) compileAhead(b *backend, part *translate.Part) bool {
+	key := string(part.Key)
+	k.mu.Lock()
+	needed := !k.closed && !k.variants.Contains(key)
+	k.mu.Unlock()
+	if !needed {
+		return true
+	}
+	v, err := b.newVariant(k.Kernel, part)
+	if err != nil {
+		return false
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	compiling.RLock()
+	defer compiling.RUnlock()
+	switch {
+	case exiting.Load():
+	case k.closed || k.variants.Contains(key):
+		v.drop()
+	default:
+		k.variants.Add(key, v)
+	}
+	return true
 }
 
 var descriptorKinds = map[translate.BindingKind]vk.DescriptorKind{
@@ -67,35 +112,31 @@ var descriptorKinds = map[translate.BindingKind]vk.DescriptorKind{
 	translate.SamplerBinding:     vk.SamplerDescriptor,
 }
 
-func (l *lane) newVariant(k *translate.Kernel, part *translate.Part) (v *variant, err error) {
+func (b *backend) newVariant(k *translate.Kernel, part *translate.Part) (v *variant, err error) {
 	v = new(variant)
 	if v.Shader, err = k.Specialize(part); err != nil {
 		return nil, cl.OUT_OF_RESOURCES.Because("cannot compile kernel %s for this launch: %v", k.Name, err)
 	}
-	bindings, err := l.bindingsOf(v.Shader)
+	bindings, err := b.bindingsOf(v.Shader)
 	if err != nil {
 		return nil, err
 	}
-	if v.pipeline, err = l.newPipeline(v.Code, bindings); err != nil {
+	if v.pipeline, err = b.newPipeline(v.Code, bindings); err != nil {
 		return nil, cl.OUT_OF_RESOURCES.Because("the Vulkan driver cannot compile kernel %s: %v", k.Name, err)
 	}
-	l.compiled.Do(l.armExit)
+	b.compiled.Do(b.armExit)
 	v.Code = nil
 	v.holds.Store(1)
-	if err := l.uploadData(v); err != nil {
-		v.drop()
-		return nil, err
-	}
 	return v, nil
 }
 
-func (l *lane) bindingsOf(s *translate.Shader) (kinds []vk.DescriptorKind, err error) {
+func (b *backend) bindingsOf(s *translate.Shader) (kinds []vk.DescriptorKind, err error) {
 	counts := map[vk.DescriptorKind]uint32{}
-	for _, b := range s.Bindings {
-		kinds = append(kinds, descriptorKinds[b.Kind])
-		counts[descriptorKinds[b.Kind]]++
+	for _, binding := range s.Bindings {
+		kinds = append(kinds, descriptorKinds[binding.Kind])
+		counts[descriptorKinds[binding.Kind]]++
 	}
-	limits := l.device.Images
+	limits := b.device.Images
 	if counts[vk.SampledImage]+counts[vk.UniformTexelBuffer] > limits.MaxSampled ||
 		counts[vk.StorageImage]+counts[vk.StorageTexelBuffer] > limits.MaxStorage || counts[vk.SamplerDescriptor] > limits.MaxSamplers {
 		return nil, cl.OUT_OF_RESOURCES.Because("the device allows a kernel %d images to read, %d to write and %d samplers",
@@ -120,10 +161,12 @@ func (v *variant) dataBox() (memory.End, memory.Extent) {
 	return v.data.End(memory.Area{}), memory.Line(uint64(v.DataBytes))
 }
 
+// uploadData gives a variant its constant data, unless it has that.
 func (l *lane) uploadData(v *variant) (err error) {
-	if v.DataBytes == 0 {
+	if v.DataBytes == 0 || v.uploaded {
 		return nil
 	}
+	v.data.Free() // from an attempt that failed
 	if v.data, err = l.heap.Allocate(uint64(v.DataBytes), vk.OnDevice); err != nil {
 		return err
 	}
@@ -134,5 +177,7 @@ func (l *lane) uploadData(v *variant) (err error) {
 	copy(staging.Bytes(), v.DataAt(v.data.Address()))
 	v.holds.Add(1)
 	end, size := v.dataBox()
-	return l.private().Enqueue(&dataJob{l.newCopy(staging.End(memory.Area{}), end, size), v, staging}, queue.Options{})
+	err = l.private().Enqueue(&dataJob{l.newCopy(staging.End(memory.Area{}), end, size), v, staging}, queue.Options{})
+	v.uploaded = err == nil
+	return err
 }

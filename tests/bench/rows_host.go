@@ -48,6 +48,7 @@ func succeed(code C.int) {
 // timeKernel gives the seconds for a launch among many in a row, and how many it launched.
 func (w *worker) timeKernel(kernel cl.Kernel, shape cl.Range) (seconds float64, launches uint32) {
 	j := w.newJob(kernel, shape)
+	warmUp(func() { succeed(C.launch_in_a_row(j, 1)) })
 	seconds = measureLoop(func(count C.int) C.int { return C.launch_in_a_row(j, count) })
 	return seconds, uint32(j.launches)
 }

@@ -150,6 +150,30 @@ func measure(run func(repetitions int)) float64 {
 	return median(samples)
 }
 
+// warmUp lets a driver finish what it does for a kernel that is launched again and again. It launches for
+// three times as long as the first launch took, and then waits a while for the process to be idle.
+func warmUp(launch func()) {
+	const pause = 5 * time.Millisecond
+	began := time.Now()
+	launch()
+	first := time.Since(began)
+	for count := 0; count < 4 || time.Since(began) < 4*first; count++ {
+		launch()
+	}
+	processorTime := func() time.Duration {
+		var now unix.Timespec
+		check(unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now))
+		return time.Duration(now.Nano())
+	}
+	for idle := 0; idle < 2 && time.Since(began) < 20*first; {
+		before := processorTime()
+		time.Sleep(pause)
+		if idle++; processorTime()-before > pause/10 {
+			idle = 0
+		}
+	}
+}
+
 // measureEach is measure for work so long that a call from Go adds nothing.
 func measureEach(run func()) float64 {
 	return measure(func(repetitions int) {

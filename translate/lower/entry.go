@@ -60,6 +60,9 @@ func (e entryBuilder) arguments() []*ir.Value {
 }
 
 func (e entryBuilder) valueAt(param int, offset uint64, t ir.Type) *ir.Value {
+	if e.k.Facts.Fixed.Has(param) {
+		return e.Const(t, e.k.Facts.Args[param].Value)
+	}
 	word := argument(e.Builder, max(t.Int(), ir.I32), ir.Field{Kind: ir.ParamBytes, Index: param, Word: int(offset / 4)})
 	return e.Extract([]*ir.Value{word}, offset%4, t)
 }

@@ -22,7 +22,9 @@ type Facts struct {
 	Disjoint bool
 	// Merged is the number of neighbouring work-groups that one Vulkan work-group runs: see MergeFactor.
 	Merged int
-	Args   []ArgFacts
+	// Fixed holds the integer parameters whose values are known.
+	Fixed ParamSet
+	Args  []ArgFacts
 }
 
 // MaxAlign is the largest alignment that any access makes use of.
@@ -35,6 +37,8 @@ type ArgFacts struct {
 	LocalBytes                uint32
 	Sampler                   uint32
 	ChannelOrder, ChannelType uint32
+	// Value is that of a Fixed parameter.
+	Value uint64
 }
 
 // Access says how a kernel uses a buffer or an image.

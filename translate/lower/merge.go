@@ -12,19 +12,28 @@ import (
 // neighbouring groups. What does not depend on the group is done once, and the loads of all are in flight together.
 // Work-groups are unordered, so this needs no knowledge of aliasing, and changes no result.
 
-// The limits within which merging pays.
-const (
-	// MaxMerged is the most groups that are run as one.
-	MaxMerged = 4
-	// maxMergedSize bounds the instructions that each group needs for itself, and so the registers.
-	maxMergedSize = 400
+// mergeLimits are those within which merging pays.
+type mergeLimits struct {
+	groups int
+	// size bounds the instructions that each group needs for itself, and so the registers. A loop that each
+	// runs by itself counts as loopSize more.
+	size, loopSize int
 	// localBytesPerItem leaves room for enough groups on a compute unit.
-	localBytesPerItem = 80
+	localBytesPerItem uint64
+}
+
+var (
+	gpuMergeLimits = mergeLimits{groups: 4, size: 400, loopSize: 1000, localBytesPerItem: 80}
+	cpuMergeLimits = mergeLimits{groups: opt.MaxParts, size: 400, localBytesPerItem: 1024}
 )
 
 // MergeFactor returns the largest Facts.Merged that is allowed and likely to pay.
 func (k *Kernel) MergeFactor() int {
-	if k.start() != nil || k.Entry.NumValues > 50*maxMergedSize {
+	limits := gpuMergeLimits
+	if k.Target.CPU {
+		limits = cpuMergeLimits
+	}
+	if k.start() != nil || k.Entry.NumValues > 50*limits.size {
 		return 1
 	}
 	uses := opt.Analyze(opt.Optimize(k.Entry, nil))
@@ -42,7 +51,7 @@ func (k *Kernel) MergeFactor() int {
 		case !uses.Live(v):
 			return
 		case v.Op == ir.OpLoop && apart || v == uses.Func.Body && apart:
-			size += maxMergedSize
+			size += limits.loopSize
 		case v.Op == ir.OpAddress && v.Type == ir.LocalPtr && !counted[v.Global]:
 			if counted[v.Global] = true; a.ownCopy[a.aliases.of(v)] {
 				ownBytes += v.Global.Size
@@ -63,13 +72,10 @@ func (k *Kernel) MergeFactor() int {
 	measure(uses.Func.Body, false)
 
 	local := k.Facts.Local
-	room := min(uint64(k.Target.LocalMemoryBytes), localBytesPerItem*uint64(local[0]*local[1]*local[2]))
-	factor := MaxMerged
-	for factor > 1 && (size*factor > maxMergedSize*MaxMerged/2 || sharedBytes+uint64(factor)*ownBytes > room) {
+	room := min(uint64(k.Target.LocalMemoryBytes), limits.localBytesPerItem*uint64(local[0]*local[1]*local[2]))
+	factor := limits.groups
+	for factor > 1 && (size*factor > 2*limits.size || sharedBytes+uint64(factor)*ownBytes > room) {
 		factor /= 2
-	}
-	if size >= maxMergedSize {
-		return 1
 	}
 	return factor
 }
