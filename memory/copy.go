@@ -50,6 +50,19 @@ func (e End) suits(i *image, size Extent) bool {
 	return e.image == nil && e.area.packs(size) && e.inBlock().Offset%max(i.texel, 4) == 0
 }
 
+// maxInline bounds the bytes that travel within a command buffer.
+const maxInline = 4 << 10
+
+// TakesInline reports whether WriteInline can fill the box from an area of host memory.
+func (e End) TakesInline(host Area, size Extent) bool {
+	return size.Bytes() <= maxInline && e.image == nil && e.area.packs(size) && host.packs(size) && (e.inBlock().Offset|size.Bytes())%4 == 0
+}
+
+// WriteInline records a write that needs no staging memory, and that the device need not fetch over the bus.
+func (e End) WriteInline(commands *vk.Commands, host Area, size Extent) {
+	commands.Update(e.span.block.Block, e.inBlock().Offset, size.Bytes(), uintptr(host.Offset))
+}
+
 // Copy is a copy on a device. Release it when the device is done.
 type Copy struct {
 	From, To End

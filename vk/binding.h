@@ -70,6 +70,7 @@
   F(void, CmdPushConstants, (VkCommandBuffer c, VkPipelineLayout l, uint32_t n, const void *data), (c, l, VK_SHADER_STAGE_COMPUTE_BIT, 0, n, data)) \
   F(void, CmdDispatch, (VkCommandBuffer c, uint32_t x, uint32_t y, uint32_t z), (c, x, y, z)) \
   F(void, CmdCopyBuffer, (VkCommandBuffer c, VkBuffer from, VkBuffer to, uint32_t n, const VkBufferCopy *all), (c, from, to, n, all)) \
+  F(void, CmdUpdateBuffer, (VkCommandBuffer c, VkBuffer b, VkDeviceSize offset, VkDeviceSize size, uintptr_t data), (c, b, offset, size, (void *)data)) \
   F(void, CmdFillBuffer, (VkCommandBuffer c, VkBuffer b, VkDeviceSize offset, VkDeviceSize size, uint32_t word), (c, b, offset, size, word)) \
   F(void, CmdCopyBufferToImage, (VkCommandBuffer c, VkBuffer b, VkImage i, const VkBufferImageCopy *box), (c, b, i, VK_IMAGE_LAYOUT_GENERAL, 1, box)) \
   F(void, CmdCopyImageToBuffer, (VkCommandBuffer c, VkImage i, VkBuffer b, const VkBufferImageCopy *box), (c, i, VK_IMAGE_LAYOUT_GENERAL, b, 1, box)) \

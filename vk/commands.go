@@ -128,6 +128,11 @@ func (c *Commands) Copy(from, to *Block, runs ...Run) {
 	C.CmdCopyBuffer(c.table, c.buffer, from.buffer, to.buffer, C.uint32_t(len(runs)), (*C.VkBufferCopy)(unsafe.Pointer(&runs[0])))
 }
 
+// Update writes host memory, as it is now, to a block. Both offset and size are multiples of 4, and size is at most 65,536.
+func (c *Commands) Update(b *Block, offset, size uint64, host uintptr) {
+	C.CmdUpdateBuffer(c.table, c.buffer, b.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(size), C.uintptr_t(host))
+}
+
 // Fill repeats a word. Both offset and size are multiples of 4.
 func (c *Commands) Fill(b *Block, offset, size uint64, word uint32) {
 	C.CmdFillBuffer(c.table, c.buffer, b.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(size), C.uint32_t(word))

@@ -236,10 +236,14 @@ func (p *PhysicalDevice) chooseQueue() {
 		C.GetPhysicalDeviceQueueFamilyProperties(p.instance, p.handle, count, items)
 		return C.VK_SUCCESS
 	})
-	for i, family := range families {
-		if family.queueFlags&C.VK_QUEUE_COMPUTE_BIT != 0 {
-			p.family, p.TickBits = C.uint32_t(i), uint32(family.timestampValidBits)
-			return
+	// A queue without graphics answers sooner, and does not hold up the desktop.
+	const compute, graphics = C.VK_QUEUE_COMPUTE_BIT, C.VK_QUEUE_GRAPHICS_BIT
+	for _, among := range []C.VkQueueFlags{compute | graphics, compute} {
+		for i, family := range families {
+			if family.queueFlags&among == compute {
+				p.family, p.TickBits = C.uint32_t(i), uint32(family.timestampValidBits)
+				return
+			}
 		}
 	}
 	p.Unusable = "it has no compute queue"

@@ -109,6 +109,8 @@ type Header struct {
 	references atomic.Int32
 	// holds includes the references.
 	holds atomic.Int32
+	// unseen counts the holds that the application cannot know of, which do not keep the handle valid.
+	unseen atomic.Int32
 }
 
 // Open gives an object its handle and one reference. It panics with a *cl.Error if there are no more handles.
@@ -209,13 +211,23 @@ func (h *Header) TryHold() bool {
 	return false
 }
 
+// Conceal changes the number of present holds that the application cannot know of.
+func (h *Header) Conceal(change int32) { h.unseen.Add(change) }
+
+func (h *Header) invalidate() {
+	pages[h.index/pageSlots].Load()[h.index%pageSlots].Store(nil)
+	slots[h.index] = slot{dispatch: dispatch}
+}
+
 // Drop ends a hold, within the application's release call or not.
 func (h *Header) Drop(released bool) {
+	if released && h.holds.Load()-1 == h.unseen.Load() {
+		h.invalidate()
+	}
 	if h.holds.Add(-1) != 0 {
 		return
 	}
-	pages[h.index/pageSlots].Load()[h.index%pageSlots].Store(nil)
-	slots[h.index] = slot{dispatch: dispatch}
+	h.invalidate()
 	h.self.Destroy(released)
 	mu.Lock()
 	defer mu.Unlock()

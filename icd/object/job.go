@@ -93,6 +93,22 @@ type borrowed struct{ job }
 
 func (borrowed) Release() {}
 
+// concealed is a job of the driver's own, whose hold must not keep a released memory object's handle valid.
+type concealed struct {
+	job
+	memory *Memory
+}
+
+func conceal(j job, m *Memory) job {
+	m.Conceal(1)
+	return &concealed{j, m}
+}
+
+func (j *concealed) Release() {
+	j.memory.Conceal(-1)
+	j.job.Release()
+}
+
 // preparation takes a new image into its layout.
 type preparation struct {
 	base
@@ -110,6 +126,6 @@ func (j *preparation) Record(r queue.Recording) error {
 func (l *lane) replicate(m *Memory, s *memory.Store) error {
 	return s.Replicate(l.index, func(image *vk.Image) error {
 		m.Hold()
-		return l.private().Enqueue(&preparation{base{lane: l, uses: []use{{memory: m}}}, image}, queue.Options{})
+		return l.private().Enqueue(conceal(&preparation{base{lane: l, uses: []use{{memory: m}}}, image}, m), queue.Options{})
 	})
 }

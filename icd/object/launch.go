@@ -14,8 +14,13 @@ import (
 	"clinker/vk"
 )
 
-// PrintfBytes is the room that one launch has for its output.
-const PrintfBytes = 1 << 20
+// PrintfBytes is the least room that a launch has for its output. A large launch gets more, since
+// a call takes more room than its text does if that is short.
+const (
+	PrintfBytes        = 1 << 20
+	printfBytesPerItem = 256
+	maxPrintfBytes     = 8 << 20
+)
 
 // Range is the index space of a launch. See translate.Launch.
 type Range struct {
@@ -173,10 +178,11 @@ func (k *Kernel) preparePart(j *launchJob, part *translate.Part) (err error) {
 		r.Data = v.data.Address()
 	}
 	if v.Prints {
-		if p.printed, err = j.lane.zeroed(PrintfBytes); err != nil {
+		size := min(max(printfBytesPerItem*min(j.cost, maxPrintfBytes), PrintfBytes), maxPrintfBytes)
+		if p.printed, err = j.lane.zeroed(size); err != nil {
 			return err
 		}
-		r.Printf, r.PrintfBytes = p.printed.Address(), PrintfBytes
+		r.Printf, r.PrintfBytes = p.printed.Address(), uint32(size)
 		j.cost += slowCost
 	}
 	if v.ChecksLoops || v.ChecksBounds {

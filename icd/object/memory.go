@@ -112,7 +112,8 @@ func (m *Memory) initialise(host memory.Area) (*Memory, error) {
 	l := &m.Context.lanes[0]
 	err := l.replicate(m, m.contents.Store)
 	if err == nil && host.Offset != 0 {
-		err = l.transfer(l.private(), m.At(memory.Extent{}), host, m.extent(), true, queue.Options{Blocking: true, Detachable: true})
+		j, prepared := l.newTransfer(m.At(memory.Extent{}), host, m.extent(), true)
+		err = submit(l.private(), conceal(j, m), queue.Options{Blocking: true, Detachable: true}, prepared)
 	}
 	if err != nil {
 		m.Release()

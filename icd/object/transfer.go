@@ -30,6 +30,8 @@ const (
 	direct route = iota
 	// pinned: the device copies to or from the application's memory.
 	pinned
+	// inline: the bytes travel within the command buffer.
+	inline
 	staged
 	chunked
 )
@@ -101,6 +103,10 @@ func (j *transferJob) Plan(p *queue.Plan) {
 		j.copyJob.Plan(p)
 	case bytes > maxStaged:
 		j.route, p.Kind, p.Cost = chunked, queue.OnHost, slowCost
+	case j.toDevice && device.TakesInline(j.host, j.size):
+		j.route, p.Kind, p.Lazy = inline, queue.Transfer, true
+		touch(p, device, j.size, true)
+		touchHost(p, j.host, j.size, false, queue.InRecord)
 	default:
 		j.route, j.copy = staged, j.copyBetween(device, memory.Span{}.End(j.size.Packed()), j.size)
 		// The high cost bounds the staging memory of a batch.
@@ -119,6 +125,10 @@ func stagingArea(staging memory.Span, size memory.Extent) memory.Area {
 }
 
 func (j *transferJob) Record(r queue.Recording) (err error) {
+	if j.route == inline {
+		j.box.end(j.lane).WriteInline(commands(r), j.host, j.size)
+		return nil
+	}
 	if j.route == staged {
 		if j.staging, err = j.lane.heap.Allocate(j.size.Bytes(), vk.OnHost); err != nil {
 			return err

@@ -54,7 +54,7 @@ func (q *Queue) Enqueue(work Work, o Options) error {
 	s.advance(c)
 	switch {
 	case self.done():
-	case o.Blocking && o.Detachable && o.Event == nil && c.state == recorded && c.plan.Lazy && q.visible == 1 && len(o.Waits) == 0 && q.fault == nil:
+	case o.Blocking && o.Detachable && o.Event == nil && c.state == recorded && c.err == nil && c.plan.Lazy && q.visible == 1 && len(o.Waits) == 0 && q.fault == nil:
 		c.detached = true
 		q.visible--
 	case o.Blocking:
