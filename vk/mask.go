@@ -24,6 +24,7 @@ var masks = map[string]func(*PhysicalDevice){
 	"driver":      func(p *PhysicalDevice) { p.Target.Driver = 0 },
 	"groups":      func(p *PhysicalDevice) { p.MaxGroups = [3]uint32{7, 5, 3} },
 	"memory":      func(p *PhysicalDevice) { p.MemoryBytes, p.MaxAllocation = 128<<20, 32<<20 },
+	"warmup":      func(p *PhysicalDevice) { p.AlwaysHot = true },
 	"pi4":         maskPi4,
 }
 

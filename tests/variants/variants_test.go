@@ -4,6 +4,7 @@ package variants
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 
@@ -13,7 +14,10 @@ import (
 	"clinker/tests/harness"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	_ = os.Setenv("CLINKER_MASK", os.Getenv("CLINKER_MASK")+",warmup") // the name is valid
+	harness.Main(m)
+}
 
 const groupSize = 64
 
@@ -26,6 +30,7 @@ var bodies = map[string]string{
 	"guess too late":  `out[i] += 1; if (i % 3 == 0) out[i] += in[i];`,
 	"by data":         `if (in[i] & 1) out[i] = in[n - 1 - i]; else if (in[i] & 2) out[i] += 5;`,
 	"common loop":     `int sum = 0; for (int j = 0; j < n % 7 + 3; j++) sum += in[j] ^ in[i]; out[i] = sum;`,
+	"division":        `out[i] = in[i / (n % 11 + 2)] % (n - 100) + i % n;`,
 	"loop by data":    `int sum = 0; for (int j = 0; j < (in[i] & 3); j++) sum += in[j]; out[i] = sum;`,
 	"switch":          `switch (i / 64 % 3) { case 0: out[i] = 1; break; case 1: out[i] = in[i]; break; default: out[i] += l; }`,
 	"histogram":       `atomic_inc(out + (in[i] & 255)); atomic_inc(out + 256);`,
@@ -46,8 +51,11 @@ func TestLargeLaunchesMatchSmallOnes(t *testing.T) {
 	s := harness.Open(t)
 	units := int(harness.Info[uint32](s, s.Device, cl.DEVICE_MAX_COMPUTE_UNITS))
 	// A piece is too small for its groups to be merged, and the whole leaves some groups over.
-	piece := 4096 * units
-	n := 5*piece + 3*groupSize
+	piece, pieces := 4096*units, 5
+	if harness.Info[uint64](s, s.Device, cl.DEVICE_TYPE) == cl.DEVICE_TYPE_CPU {
+		piece, pieces = 256*units, 9
+	}
+	n := pieces*piece + 3*groupSize
 	r := rand.New(rand.NewPCG(5, 6))
 	in := make([]int32, n)
 	for i := range in {

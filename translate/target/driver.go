@@ -74,3 +74,6 @@ func (t *Target) PrivateMemoryBytes() uint64 {
 	}
 	return 512 << 10
 }
+
+// LosesSwappedBytes reports whether the driver stores zero for 16 bits whose two bytes it sees changing places.
+func (t *Target) LosesSwappedBytes() bool { return t.Driver == NVIDIA }
