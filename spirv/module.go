@@ -1,4 +1,4 @@
-// Package spirv writes SPIR-V modules.
+// Package spirv writes and reads SPIR-V modules.
 package spirv
 
 import (

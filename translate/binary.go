@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"slices"
 	"strings"
 
+	"clinker/translate/il"
 	"clinker/translate/options"
 	"clinker/translate/preprocess"
 	"clinker/translate/source"
@@ -21,8 +23,9 @@ const (
 	binaryMagic  = "Clinker\x00"
 	binaryFormat = 1
 
-	// sectionTokens is a unit of OpenCL C. A reader passes over a section of firstOptional or above that it does not know.
+	// A reader passes over a section of firstOptional or above that it does not know.
 	sectionTokens = 1
+	sectionIL     = 2
 	firstOptional = 64
 
 	pragmaPrefix = "#pragma "
@@ -35,7 +38,11 @@ func (p *Program) Binary() []byte {
 	data = binary.AppendUvarint(data, uint64(p.kind))
 	data = appendBlock(data, strings.Join(abilities(p.target), " "))
 	for _, u := range p.units {
-		data = appendBlock(binary.AppendUvarint(data, sectionTokens), u.encode())
+		if u.il.Module != nil {
+			data = appendBlock(binary.AppendUvarint(data, sectionIL), u.encodeIL())
+		} else {
+			data = appendBlock(binary.AppendUvarint(data, sectionTokens), u.encode())
+		}
 	}
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
@@ -65,6 +72,14 @@ func (u *unit) encode() []byte {
 		}
 		data = appendBlock(binary.AppendUvarint(data, uint64(len(numbers))), spelling)
 		numbers[spelling] = len(numbers)
+	}
+	return data
+}
+
+func (u *unit) encodeIL() []byte {
+	data := appendBlock(appendBlock(nil, u.options.Language()), u.il.Bytes)
+	for _, id := range slices.Sorted(maps.Keys(u.il.Constants)) {
+		data = binary.AppendUvarint(binary.AppendUvarint(data, uint64(id)), u.il.Constants[id])
 	}
 	return data
 }
@@ -103,11 +118,12 @@ func load(t *target.Target, data []byte, log *strings.Builder) (*Program, error)
 	}
 	var units []*unit
 	for len(r.rest) > 0 {
-		switch section, content := r.number(), r.block(); {
+		section, content := r.number(), r.block()
+		switch decode := decoders[section]; {
 		case r.failed:
 			return nil, errMalformed
-		case section == sectionTokens:
-			u, err := decodeUnit(t, content, log)
+		case decode != nil:
+			u, err := decode(t, content, log)
 			if err != nil {
 				return nil, err
 			}
@@ -131,6 +147,33 @@ func checkAbilities(t *target.Target, assumed []string) error {
 		return errors.New("it was built for a device without cl_khr_fp64")
 	}
 	return nil
+}
+
+var decoders = map[uint64]func(*target.Target, []byte, *strings.Builder) (*unit, error){sectionTokens: decodeUnit, sectionIL: decodeIL}
+
+func decodeIL(t *target.Target, content []byte, log *strings.Builder) (*unit, error) {
+	r := reader{rest: content}
+	opts, err := options.Parse(string(r.block()))
+	if err != nil {
+		return nil, err
+	}
+	module, err := il.Parse(r.block())
+	if err != nil {
+		return nil, fmt.Errorf("its SPIR-V module: %w", err)
+	}
+	constants := il.Constants{}
+	for len(r.rest) > 0 {
+		id := uint32(r.number())
+		constants[id] = r.number()
+	}
+	if r.failed {
+		return nil, errMalformed
+	}
+	u := readUnit(t, IL{module, constants}, opts, log)
+	if u == nil {
+		return nil, ErrBuild
+	}
+	return u, nil
 }
 
 func decodeUnit(t *target.Target, content []byte, log *strings.Builder) (*unit, error) {

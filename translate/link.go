@@ -60,6 +60,9 @@ func (p *Program) link(log *strings.Builder) (ok bool) {
 		for i, u := range p.units {
 			for _, entry := range u.module.Kernels {
 				k := l.kernel(p, entry, &l.diags[i])
+				if p.byName[k.Name] != nil && !l.diags[i].Failed() {
+					l.diags[i].Errorf(entry.Func.Pos, "multiple definitions of kernel '%s'", k.Name)
+				}
 				k.UniformGroups = u.options.UniformGroups
 				p.kernels, p.byName[k.Name] = append(p.kernels, k), k
 			}
@@ -92,7 +95,7 @@ func (l *linker) export(m *ir.Module, diags *source.Diagnostics) {
 		case g.Declared || g.Linkage == ir.Internal:
 		case l.globals[g.Name].symbol == nil:
 			l.globals[g.Name] = defined[*ir.Global]{g, diags}
-		default:
+		case g.Linkage != ir.Inline && l.globals[g.Name].symbol.Linkage != ir.Inline:
 			diags.Errorf(g.Pos, "multiple definitions of variable '%s'", g.Name)
 		}
 	}

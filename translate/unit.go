@@ -15,12 +15,13 @@ import (
 	"clinker/translate/token"
 )
 
-// unit is one compiled source. Several programs may share it.
+// unit is one compiled source or module. Several programs may share it.
 type unit struct {
 	module *ir.Module
-	// options and tokens are what a binary stores.
+	// options, and either tokens or il, are what a binary stores.
 	options *options.Options
 	tokens  []token.Token
+	il      IL
 	// files is empty for a unit that came from a binary.
 	files source.Files
 }

@@ -13,6 +13,7 @@ import (
 	"clinker/spirv"
 	"clinker/spirv/tools"
 	"clinker/translate"
+	"clinker/translate/il"
 	"clinker/translate/ir"
 	"clinker/translate/options"
 	"clinker/translate/preprocess"
@@ -30,9 +31,9 @@ type compilation struct {
 func compileCommand() *cobra.Command {
 	var c compilation
 	cmd := &cobra.Command{
-		Use:   "compile FILE.cl",
-		Short: "Compile OpenCL C to Vulkan SPIR-V, and validate it",
-		Long:  "Compile OpenCL C to Vulkan SPIR-V, and validate it. Each kernel is one module. FILE - is standard input.",
+		Use:   "compile FILE",
+		Short: "Compile OpenCL C or a SPIR-V kernel module to Vulkan SPIR-V, and validate it",
+		Long:  "Compile OpenCL C or a SPIR-V kernel module to Vulkan SPIR-V, and validate it. Each kernel is one module. FILE - is standard input.",
 		Args:  cobra.ExactArgs(1),
 		RunE:  c.run,
 	}
@@ -60,7 +61,7 @@ func (c *compilation) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	program, log, err := translate.BuildFile(device, name, string(text), c.buildOptions())
+	program, log, err := c.build(device, name, text)
 	fmt.Fprint(cmd.ErrOrStderr(), log)
 	if err != nil {
 		return errReported
@@ -87,6 +88,17 @@ func (c *compilation) run(cmd *cobra.Command, args []string) error {
 		return os.WriteFile(c.output, result, 0o666)
 	}
 	return c.print(cmd, result)
+}
+
+func (c *compilation) build(device *target.Target, name string, text []byte) (*translate.Program, string, error) {
+	if !spirv.IsModule(text) {
+		return translate.BuildFile(device, name, string(text), c.buildOptions())
+	}
+	module, err := il.Parse(text)
+	if err != nil {
+		return nil, fmt.Sprintf("%s: error: the module cannot be read: %v\n", name, err), err
+	}
+	return translate.BuildIL(device, translate.IL{Module: module}, c.buildOptions())
 }
 
 func (c *compilation) print(cmd *cobra.Command, text []byte) (err error) {

@@ -1,14 +1,16 @@
-// Package tools validates and disassembles SPIR-V with the SPIRV-Tools library.
+// Package tools validates, assembles and disassembles SPIR-V with the SPIRV-Tools library.
 // It serves the tests and the command line; the driver does not link it.
 package tools
 
 // #cgo LDFLAGS: -lSPIRV-Tools -l:libstdc++.a -static-libgcc -lm
+// #include <stdlib.h>
 // #include <spirv-tools/libspirv.h>
 import "C"
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -33,6 +35,21 @@ func Disassemble(code []uint32) (string, error) {
 	return C.GoStringN(text.str, C.int(text.length)), nil
 }
 
+// Assemble makes a module of SPIR-V 1.4 from its text, and does not validate it.
+func Assemble(text string) ([]uint32, error) {
+	context, source := C.spvContextCreate(C.SPV_ENV_UNIVERSAL_1_4), C.CString(text)
+	defer C.spvContextDestroy(context)
+	defer C.free(unsafe.Pointer(source))
+	var module C.spv_binary
+	var problem C.spv_diagnostic
+	result := C.spvTextToBinary(C.spv_const_context(context), source, C.size_t(len(text)), &module, &problem)
+	if err := outcome("bad SPIR-V text", result, problem); err != nil {
+		return nil, err
+	}
+	defer C.spvBinaryDestroy(module)
+	return slices.Clone(unsafe.Slice((*uint32)(unsafe.Pointer(module.code)), module.wordCount)), nil
+}
+
 func call(failure string, code []uint32, tool func(C.spv_const_context, *C.uint32_t, *C.spv_diagnostic) C.spv_result_t) error {
 	if len(code) == 0 {
 		return errors.New(failure + ": the module is empty")
@@ -41,6 +58,10 @@ func call(failure string, code []uint32, tool func(C.spv_const_context, *C.uint3
 	defer C.spvContextDestroy(context)
 	var problem C.spv_diagnostic
 	result := tool(C.spv_const_context(context), (*C.uint32_t)(unsafe.Pointer(&code[0])), &problem)
+	return outcome(failure, result, problem)
+}
+
+func outcome(failure string, result C.spv_result_t, problem C.spv_diagnostic) error {
 	defer C.spvDiagnosticDestroy(problem)
 	switch {
 	case result == C.SPV_SUCCESS:

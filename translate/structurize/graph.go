@@ -81,8 +81,12 @@ func (g *graph) reversePostorder() []*node {
 }
 
 // findLoops gives one header to each cycle among the members of the loop outer, and to the cycles within those.
-func (g *graph) findLoops(members []*node, outer *node) {
+// It reports false if they are nested deeper than depth.
+func (g *graph) findLoops(members []*node, outer *node, depth int) bool {
 	cycles := g.cycles(members, outer)
+	if depth == 0 {
+		return len(cycles) == 0
+	}
 	for _, cycle := range cycles {
 		for _, n := range cycle {
 			n.loop, n.isEntry = cycle[0], false
@@ -112,9 +116,7 @@ func (g *graph) findLoops(members []*node, outer *node) {
 			}
 		}
 	}
-	for _, cycle := range cycles {
-		g.findLoops(cycle, cycle[0].loop)
-	}
+	return !slices.ContainsFunc(cycles, func(cycle []*node) bool { return !g.findLoops(cycle, cycle[0].loop, depth-1) })
 }
 
 func (g *graph) dispatcher(entries []*node) *node {

@@ -5,15 +5,26 @@
 // A cycle with several entries gets one header, which dispatches on a variable.
 package structurize
 
-import "clinker/translate/ir"
+import (
+	"slices"
+
+	"clinker/translate/ir"
+)
 
 // Block is a node of the graph.
 type Block struct {
 	// Edges has an element for each call of jump that Build can make.
 	Edges []Edge
+	// Head, if set, emits straight code first, whose values the blocks that it dominates may use, short of those after
+	// its loop. If it returns a condition, that picks the first or else the second edge, and Build is not called.
+	Head func() (cond *ir.Value)
+	// Leave emits what belongs on the edge that a condition has picked.
+	Leave func(edge int)
 	// Build emits the block's code. Each path through it ends in a jump, or in a terminator of its own.
-	// No value of one block may be used in another: keep those in variables.
+	// No other block may use its values: keep those in variables.
 	Build func(jump func(to int))
+	// Unroll is the hint for a loop that the block heads.
+	Unroll uint64
 }
 
 // Edge leads to the block with index To.
@@ -24,15 +35,21 @@ type Edge struct {
 }
 
 // Build emits the blocks that the first one reaches.
-func Build(b *ir.Builder, blocks []Block) {
+func Build(b *ir.Builder, blocks []Block) { BuildWithin(b, blocks, len(blocks)) }
+
+// BuildWithin is Build, but emits nothing and reports false if loops are nested deeper than maxDepth.
+func BuildWithin(b *ir.Builder, blocks []Block, maxDepth int) bool {
 	g := newGraph(blocks)
-	g.findLoops(g.reversePostorder(), nil)
+	if !g.findLoops(g.reversePostorder(), nil, maxDepth) {
+		return false
+	}
 	g.place(g.reversePostorder())
 	e := emitter{b: b, graph: g}
 	if g.dispatches {
 		e.selector = b.Variable(selectorBytes, selectorBytes)
 	}
 	e.subtree(g.start)
+	return true
 }
 
 const selectorBytes = 4
@@ -47,16 +64,71 @@ type emitter struct {
 // subtree builds n and all that is placed at it.
 func (e *emitter) subtree(n *node) {
 	e.followedBy(n.afterLoop, func() {
-		body := func() { e.followedBy(n.followers, func() { e.code(n) }) }
 		if n.loop != n {
-			body()
+			e.body(n)
 			return
 		}
-		e.b.Loop(nil, nil, ir.UnrollAuto, func(loop *ir.Value) {
+		var unroll uint64
+		if n.block != nil {
+			unroll = n.block.Unroll
+		}
+		e.b.Loop(nil, nil, unroll, func(loop *ir.Value) {
 			n.restart = loop
-			body()
+			e.body(n)
 		})
 	})
+}
+
+// body builds n and its followers.
+func (e *emitter) body(n *node) {
+	if n.block != nil && n.block.Head != nil {
+		if cond := n.block.Head(); cond != nil {
+			e.branch(n, cond)
+			return
+		}
+	}
+	e.followedBy(n.followers, func() { e.code(n) })
+}
+
+// branch gives a two-way block the shapes that source code has, which the passes know.
+func (e *emitter) branch(n *node, cond *ir.Value) {
+	take := func(edge int) {
+		n.block.Leave(edge)
+		e.jump(n, n.block.Edges[edge].To)
+	}
+	both := func(meeting *node) {
+		arm := func(edge int) func(*ir.Value) {
+			return func(construct *ir.Value) {
+				if meeting != nil {
+					meeting.reach = construct
+				}
+				take(edge)
+			}
+		}
+		e.b.If(cond, nil, arm(0), arm(1))
+	}
+	if len(n.followers) > 0 {
+		e.followedBy(n.followers[1:], func() {
+			both(n.followers[0])
+			e.subtree(n.followers[0])
+		})
+		return
+	}
+	// A side that only jumps is guarded, and the other goes on unnested. A loop's turn ends with its Continue.
+	for _, jumps := range []func(to *node) bool{
+		func(to *node) bool { return to.order > n.order && to.reach != nil },
+		func(to *node) bool { return to.order <= n.order },
+	} {
+		if edge := slices.IndexFunc(n.edges, func(e edge) bool { return jumps(e.to) }); edge >= 0 {
+			if edge == 1 {
+				cond = e.b.Not(cond)
+			}
+			e.b.When(cond, func() { take(edge) })
+			take(1 - edge)
+			return
+		}
+	}
+	both(nil)
 }
 
 // followedBy builds first and then each of the nodes, which everything before it can jump to.
