@@ -12,8 +12,8 @@ typedef uintptr_t word;
 
 // Every OpenCL parameter is an integer or a pointer, so on 64-bit Linux one signature serves all.
 static word call(void *function, const word *a) {
-	typedef word (*entry)(word, word, word, word, word, word, word, word, word, word, word, word, word, word);
-	return ((entry)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13]);
+	typedef word (*entry)(word, word, word, word, word, word, word, word, word, word, word, word, word, word, word, word);
+	return ((entry)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15]);
 }
 */
 import "C"
@@ -22,6 +22,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"strings"
 	"sync"
 	"unsafe"
 )
@@ -41,12 +42,12 @@ func Open() error {
 	return err
 }
 
-// Invoke calls an entry point. An argument is an integer, a handle, a bool, a string, a pointer,
+// Invoke calls an entry point, or an extension function of the first platform. An argument is an integer, a handle, a bool, a string, a pointer,
 // a slice, or nil. An empty slice is a null pointer.
 func Invoke(name string, args ...any) uintptr {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
-	var words [14]C.word
+	var words [16]C.word
 	for i, arg := range args {
 		words[i] = C.word(Word(arg, &pinner))
 	}
@@ -85,6 +86,11 @@ func entryPoint(name string) unsafe.Pointer {
 	symbol := C.CString(name)
 	defer C.free(unsafe.Pointer(symbol))
 	function := C.dlsym(handle, symbol)
+	if function == nil && (strings.HasSuffix(name, "KHR") || strings.HasSuffix(name, "EXT")) {
+		var platform uintptr
+		Invoke("clGetPlatformIDs", 1, &platform, nil)
+		function = unsafe.Add(nil, Invoke("clGetExtensionFunctionAddressForPlatform", platform, name))
+	}
 	if function == nil {
 		panic("the OpenCL loader has no " + name)
 	}

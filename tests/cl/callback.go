@@ -5,6 +5,7 @@ package cl
 
 extern void clTestOnEvent(uintptr_t, int32_t, uintptr_t);
 extern void clTestOnObject(uintptr_t, uintptr_t);
+extern void clTestOnSVMFree(uintptr_t, uint32_t, uintptr_t *, uintptr_t);
 extern void clTestOnNotice(char *, void *, uintptr_t, uintptr_t);
 */
 import "C"
@@ -38,6 +39,16 @@ func (m Mem) OnDestroy(f func()) error {
 
 //export clTestOnObject
 func clTestOnObject(_, data C.uintptr_t) { takeOnce[func()](data)() }
+
+// SVMFreeWith hands allocations to f, for it to free.
+func SVMFreeWith(f func(pointers []SVM), pointers ...SVM) Command {
+	return Command{"clEnqueueSVMFree", []any{len(pointers), pointers, C.clTestOnSVMFree, cgo.NewHandle(f)}}
+}
+
+//export clTestOnSVMFree
+func clTestOnSVMFree(_ C.uintptr_t, count C.uint32_t, pointers *C.uintptr_t, data C.uintptr_t) {
+	takeOnce[func([]SVM)](data)(Cast[SVM](unsafe.Slice(pointers, count)))
+}
 
 // takeOnce panics if the driver calls a callback twice.
 func takeOnce[F any](data C.uintptr_t) F {

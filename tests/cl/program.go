@@ -74,12 +74,16 @@ type Local int
 // Raw is an argument's value, byte for byte.
 type Raw []byte
 
-// SetArg sets an argument to a Local, to Raw bytes, or to a value as it lies in memory: a handle,
+// SetArg sets an argument to a Local, to a pointer, to Raw bytes, or to a value as it lies in memory: a handle,
 // a sized number, an array for a vector, or a struct. Mem(0) is a null buffer.
 func (k Kernel) SetArg(index int, arg any) error {
 	switch arg := arg.(type) {
 	case Local:
 		return Call("clSetKernelArg", k, index, arg, nil)
+	case SVM:
+		return Call("clSetKernelArgSVMPointer", k, index, arg)
+	case DevicePointer:
+		return Call("clSetKernelArgDevicePointerEXT", k, index, arg)
 	case Raw:
 		return Call("clSetKernelArg", k, index, len(arg), arg)
 	}
