@@ -47,6 +47,19 @@ int launch_independent(job *j, int count) {
 	return clFinish(QUEUE);
 }
 
+// A driver without command buffers enqueues the launches.
+int replay_and_wait(job *j, int count) {
+	cl_int (*replay)(cl_uint, void *, uintptr_t, cl_uint, void *, void *) = (void *)j->replay;
+	while (count--) {
+		if (replay) {
+			j->launches += INDEPENDENT_BUFFERS;
+			TRY(replay(0, NULL, j->recorded, 0, NULL, NULL));
+		}
+		TRY(launch_independent(j, replay ? 0 : INDEPENDENT_BUFFERS));
+	}
+	return 0;
+}
+
 int write_launch_read(job *j, int count) {
 	while (count--) {
 		TRY(clEnqueueWriteBuffer(QUEUE, (cl_mem)j->buffers[0], CL_FALSE, 0, SMALL_BYTES, j->host, 0, NULL, NULL));

@@ -11,8 +11,11 @@ import "C"
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"unsafe"
 
+	"clinker/icd/loader"
 	"clinker/tests/cl"
 )
 
@@ -69,6 +72,17 @@ func counted(loop func(j *C.job, count C.int) C.int) func(*worker) float64 {
 	}
 }
 
+func (w *worker) record(j *C.job) {
+	kernel, recorded := cl.Kernel(j.kernel), own(w, must(w.queue.NewCommandBuffer()))
+	for _, buffer := range j.buffers {
+		check(kernel.SetArgs(buffer))
+		must(recorded.Record(cl.Launch(kernel, cl.Global(C.SMALL_ITEMS).In(C.SMALL_ITEMS))))
+	}
+	check(recorded.Finalize())
+	platform := must(cl.Info[cl.Platform](w.device, cl.DEVICE_PLATFORM))
+	j.recorded, j.replay = C.uintptr_t(recorded), C.uintptr_t(loader.Invoke("clGetExtensionFunctionAddressForPlatform", platform, "clEnqueueCommandBufferKHR"))
+}
+
 var launchRows = []row{
 	{"host: clSetKernelArg", func(w *worker) float64 {
 		j := w.smallJob(`kernel void k(global uint *x, uint value) { x[get_global_id(0)] = value; }`)
@@ -88,6 +102,14 @@ var launchRows = []row{
 		})(w)
 	}},
 	{"host: launch, independent buffers", counted(func(j *C.job, count C.int) C.int { return C.launch_independent(j, count) })},
+	{"host: replay 100 independent launches and wait", func(w *worker) float64 {
+		return counted(func(j *C.job, count C.int) C.int {
+			if j.launches == 0 && slices.Contains(strings.Fields(w.text(cl.DEVICE_EXTENSIONS)), "cl_khr_command_buffer") {
+				w.record(j)
+			}
+			return C.replay_and_wait(j, count)
+		})(w)
+	}},
 	{"host: write 256 bytes, launch, read", counted(func(j *C.job, count C.int) C.int { return C.write_launch_read(j, count) })},
 	{"host: create, use and release a buffer", func(w *worker) float64 {
 		j := w.smallJob(`kernel void k(global uint *x) { x[get_global_id(0)] = get_global_id(0) + 7; }`)

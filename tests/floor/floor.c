@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { BUFFERS = 64, BATCH = 128, REPLAYED = 100, LARGE = 256 << 20 };
+enum { BUFFERS = 100, BATCH = 100, LARGE = 256 << 20 };
 enum { COMPUTE = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, BOTH = COMPUTE | VK_PIPELINE_STAGE_TRANSFER_BIT };
 enum { MAPPED = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT };
 
@@ -168,7 +168,7 @@ static void dependent_launches(void) { batch(1); }
 static void independent_launches(void) { batch(BUFFERS); }
 
 static void replay(void) {
-	launches += REPLAYED;
+	launches += BATCH;
 	submit();
 	wait();
 }
@@ -243,7 +243,7 @@ static void measure_all(void) {
 	measure("launch, each depending on the last", dependent_launches, BATCH);
 	measure("launch, independent buffers", independent_launches, BATCH);
 	begin(0);
-	record_launches(REPLAYED, BUFFERS);
+	record_launches(BATCH, BUFFERS);
 	launches = 0;
 	measure("replay 100 launches and wait", replay, 1);
 	measure("read 256 MiB into mapped memory", read_large, 1);
