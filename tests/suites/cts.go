@@ -14,25 +14,6 @@ import (
 
 const ctsPrefix = "cts/"
 
-// reductions are each program's own options for a shorter run, beyond --wimpy.
-var reductions = map[string][]string{
-	"allocations":       {"single", "10%"},
-	"bruteforce":        {"-[1024]"},
-	"conversions":       {"-[4096]"},
-	"half":              {"-[4096]"},
-	"thread_dimensions": {"-n", "65536"},
-}
-
-// sizedByMemory matches the sub-tests that make images as large as the device's memory allows, and take minutes over it.
-var sizedByMemory = regexp.MustCompile(`^cts/(basic/(imagedim|imagearraycopy3d|arrayimagecopy3d)|cl_\w+_images/|cl_get_info/|image_streams/|kernel_image_methods/|samplerless_reads/)`)
-
-func variablesFor(name string) []string {
-	if sizedByMemory.MatchString(name) {
-		return []string{"CLINKER_MASK=memory," + os.Getenv("CLINKER_MASK")}
-	}
-	return nil
-}
-
 func listCTS(folder string) (subtests []subtest, err error) {
 	if folder, err = filepath.Abs(folder); err != nil {
 		return nil, err
@@ -48,19 +29,31 @@ func listCTS(folder string) (subtests []subtest, err error) {
 		}
 		for line := range strings.Lines(string(listing)) {
 			if name := strings.TrimSpace(line); strings.HasPrefix(line, "\t") {
-				subtests = append(subtests, subtest{
-					name:      ctsPrefix + suite + "/" + name,
-					variables: variablesFor(ctsPrefix + suite + "/" + name),
-					folder:    filepath.Dir(path),
-					command:   slices.Concat([]string{path, "--wimpy"}, reductions[suite], []string{name}),
-					verdict:   func(_ []byte, resultsFile string) outcome { return ctsVerdict(resultsFile, name) },
-				})
+				subtests = append(subtests, ctsSubtest(path, suite, name))
 			}
 		}
 		return nil
 	})
 	return subtests, err
 }
+
+func ctsSubtest(program, suite, name string) subtest {
+	s := subtest{name: ctsPrefix + suite + "/" + name, folder: filepath.Dir(program)}
+	r := reductionOf(s.name)
+	s.command = slices.Concat([]string{program, "--wimpy"}, r.options, []string{name})
+	s.variables = []string{"CLINKER_MASK=" + os.Getenv("CLINKER_MASK") + "," + r.mask}
+	s.verdict = func(output []byte, resultsFile string) outcome {
+		result := ctsVerdict(resultsFile, name)
+		if result == passed && leftOutAsLong.Match(output) {
+			return skipped
+		}
+		return result
+	}
+	return s
+}
+
+// leftOutAsLong is what a sub-test says that does nothing under --wimpy, and reports a pass.
+var leftOutAsLong = regexp.MustCompile(`(?i)wimpy mode.*, skipping`)
 
 func ctsVerdict(resultsFile, name string) outcome {
 	var report struct{ Results map[string]outcome }

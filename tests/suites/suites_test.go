@@ -15,10 +15,11 @@ const fakeSuite = `#!/bin/sh
 for name; do :; done
 report() { echo "{\"results\": {\"$name\": \"$1\"}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"; }
 case $name in
---list) printf '\t%s\n' passes fails skips hangs silent dies-at-exit ;;
+--list) printf '\t%s\n' passes fails skips too-long hangs silent dies-at-exit ;;
 passes) report pass ;;
 fails) report fail; echo the reason; exit 1 ;;
 skips) report skip ;;
+too-long) report pass; echo Wimpy mode enabled, skipping test ;;
 hangs) exec sleep 60 ;;
 dies-at-exit) report pass; exit 134 ;;
 esac
@@ -38,7 +39,7 @@ func TestFromProgramsToTable(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, results{
 		"cts/earlier/kept": passed, "cts/fake/passes": passed, "cts/fake/fails": failed, "cts/fake/skips": skipped,
-		"cts/fake/hangs": timedOut, "cts/fake/silent": crashed, "cts/fake/dies-at-exit": crashed,
+		"cts/fake/too-long": skipped, "cts/fake/hangs": timedOut, "cts/fake/silent": crashed, "cts/fake/dies-at-exit": crashed,
 	}, stored)
 	log, err := os.ReadFile(in("logs/cts.fake.fails.log"))
 	require.NoError(t, err)
@@ -48,6 +49,6 @@ func TestFromProgramsToTable(t *testing.T) {
 	require.NoError(t, writeTables(in("page.md"), []string{r.resultsFile}))
 	page, err := os.ReadFile(in("page.md"))
 	require.NoError(t, err)
-	assert.Regexp(t, `(?s)^before\n.*\| fake \| 1 / 4 / 1 \|\n\| \*\*all\*\* \| 2 / 4 / 1 \|.*after\n$`, string(page))
+	assert.Regexp(t, `(?s)^before\n.*\| fake \| 1 / 4 / 2 \|\n\| \*\*all\*\* \| 2 / 4 / 2 \|.*after\n$`, string(page))
 	assert.NotContains(t, string(page), "stale")
 }

@@ -1,0 +1,38 @@
+package main
+
+import "regexp"
+
+// reduction shortens the CTS's sub-tests whose names match, beyond what --wimpy does. docs/conformance.md lists each.
+type reduction struct {
+	names   *regexp.Regexp
+	options []string
+	// mask is added to CLINKER_MASK.
+	mask string
+}
+
+func within(names string) *regexp.Regexp {
+	return regexp.MustCompile("^" + ctsPrefix + "(" + names + ")")
+}
+
+var reductions = []reduction{
+	{names: within("allocations/"), options: []string{"single", "10%"}},
+	{names: within("bruteforce/"), options: []string{"-[1024]"}},
+	{names: within("conversions/|half/"), options: []string{"-[4096]"}},
+	{names: within("thread_dimensions/.*1d"), options: []string{"-b", "16777216", "-n", "4194304"}},
+	{names: within("thread_dimensions/.*2d"), options: []string{"-b", "67108864", "-n", "4096"}},
+	{names: within("thread_dimensions/.*3d"), options: []string{"-b", "1048576", "-n", "32"}},
+	// This program loses its first argument, and would then run all its sub-tests.
+	{names: within("non_uniform_work_group/"), options: []string{"unread"}},
+	// These make images as large as the device's memory allows.
+	{names: within(`basic/(imagedim|imagearraycopy3d|arrayimagecopy3d)`), mask: "memory"},
+	{names: within(`cl_\w+_images/|cl_get_info/|image_streams/|kernel_image_methods/|samplerless_reads/`), mask: "memory"},
+}
+
+func reductionOf(name string) reduction {
+	for _, r := range reductions {
+		if r.names.MatchString(name) {
+			return r
+		}
+	}
+	return reduction{}
+}
