@@ -14,6 +14,8 @@ type ParamSet = lower.ParamSet
 // They give the same results.
 type Tuning struct {
 	Hot bool
+	// Eager merges groups however few they are, for tests.
+	Eager bool
 	// Fixed holds the parameters whose values are compiled in.
 	Fixed ParamSet
 }
@@ -54,6 +56,8 @@ func (a *Arg) integer() uint64 {
 // On a GPU they keep the unit busy for a few rounds. A CPU gains with few, but pays more for compiling.
 func (k *Kernel) itemsPerShare(t Tuning) float64 {
 	switch {
+	case t.Eager:
+		return 1.0 / 1024
 	case !k.program.target.CPU:
 		return 4096
 	case t.Hot:

@@ -64,6 +64,7 @@ func (k *compiledKernel) tuningFor(l *translate.Launch) translate.Tuning {
 	case h.started:
 	case k.device.AlwaysHot:
 		h.started, h.tuning = true, k.Tune(l, ^h.changed)
+		h.tuning.Eager = true
 	case h.launches >= hotLaunches && h.backend != nil && time.Now().After(h.due):
 		h.started = true
 		sample := *l

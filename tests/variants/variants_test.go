@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 
 const groupSize = 64
 
-// Each body gives the same results whether it is launched whole or a few groups at a time.
+// Each body gives the same results whether or not its groups are merged and n is fixed.
 var bodies = map[string]string{
 	"stream":          `out[i] = 3 * in[i] + in[l];`,
 	"guard":           `if (i >= n - 70) return; out[i] = in[i + 70];`,
@@ -47,15 +47,10 @@ var bodies = map[string]string{
 		if (l == 0) out[i] = t[0];`,
 }
 
-func TestLargeLaunchesMatchSmallOnes(t *testing.T) {
+func TestTunedShadersMatchPlainOnes(t *testing.T) {
 	s := harness.Open(t)
 	units := int(harness.Info[uint32](s, s.Device, cl.DEVICE_MAX_COMPUTE_UNITS))
-	// A piece is too small for its groups to be merged, and the whole leaves some groups over.
-	piece, pieces := 4096*units, 5
-	if harness.Info[uint64](s, s.Device, cl.DEVICE_TYPE) == cl.DEVICE_TYPE_CPU {
-		piece, pieces = 256*units, 9
-	}
-	n := pieces*piece + 3*groupSize
+	n := (64*units + 3) * groupSize // some groups are left over
 	r := rand.New(rand.NewPCG(5, 6))
 	in := make([]int32, n)
 	for i := range in {
@@ -64,13 +59,13 @@ func TestLargeLaunchesMatchSmallOnes(t *testing.T) {
 	for name, body := range bodies {
 		t.Run(name, func(t *testing.T) {
 			s := s.For(t)
-			k := s.Kernel(`kernel void k(global int *out, global const int *in, int first, int n) {
-				int i = first + get_global_id(0), l = get_local_id(0);` + body + `}`)
+			body := "int i = get_global_id(0), l = get_local_id(0);" + body + "}"
+			// A kernel with a volatile access is never merged.
+			plain := s.Kernel("kernel void k(global int *out, global const int *in, volatile global int *size) { int n = *size;" + body)
+			tuned := s.Kernel("kernel void k(global int *out, global const int *in, int n) {" + body)
 			want, got := make([]int32, n), make([]int32, n)
-			for first := 0; first < n; first += piece {
-				s.Run(k, cl.Global(min(piece, n-first)).In(groupSize), want, in, int32(first), int32(n))
-			}
-			s.Run(k, cl.Global(n).In(groupSize), got, in, int32(0), int32(n))
+			s.Run(plain, cl.Global(n).In(groupSize), want, in, []int32{int32(n)})
+			s.Run(tuned, cl.Global(n).In(groupSize), got, in, int32(n))
 			require.NotZero(t, slices.Max(want))
 			require.True(t, slices.Equal(want, got))
 		})
