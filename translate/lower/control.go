@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -135,13 +136,18 @@ func (r *router) obstacle(from, to *ir.Value) *ir.Value {
 		return nil
 	}
 	var innermost *ir.Value
+	crossed := 0
 	for c := r.uses.Parent(from); c != to; c = r.uses.Parent(c) {
 		if c.Op == ir.OpLoop {
 			return c
 		}
-		if innermost == nil && r.breakable[c] && to.Op != ir.OpLoop {
-			innermost = c
+		if r.breakable[c] {
+			innermost, crossed = cmp.Or(innermost, c), crossed+1
 		}
+	}
+	// Mesa 25 loses a jump to a loop through nested switches, and runs the code that it should skip.
+	if to.Op == ir.OpLoop && crossed < 2 {
+		return nil
 	}
 	return innermost
 }
