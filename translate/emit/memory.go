@@ -43,6 +43,9 @@ func (e *emitter) access(v *ir.Value) {
 		return
 	}
 	value := e.pack(lanes)
+	if v.Imm == 2 && e.k.Target.LosesSwappedBytes() {
+		value = e.do(spirv.OpBitFieldUExtract, e.typeOf(ir.I32), value, e.word(0), e.word(16))
+	}
 	if v.Imm != 0 {
 		value = e.do(spirv.OpUConvert, t, value)
 	}
