@@ -70,6 +70,12 @@ func (c Capability) extension() string {
 		return "SPV_KHR_vulkan_memory_model"
 	case CapabilityPhysicalStorageBufferAddresses:
 		return "SPV_KHR_physical_storage_buffer"
+	case CapabilityAtomicFloat32AddEXT, CapabilityAtomicFloat64AddEXT:
+		return "SPV_EXT_shader_atomic_float_add"
+	case CapabilityAtomicFloat32MinMaxEXT, CapabilityAtomicFloat64MinMaxEXT:
+		return "SPV_EXT_shader_atomic_float_min_max"
+	case CapabilityDotProduct:
+		return "SPV_KHR_integer_dot_product"
 	}
 	return ""
 }

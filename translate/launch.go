@@ -71,6 +71,8 @@ type Part struct {
 type Resources struct {
 	// Data is where Shader.DataAt's bytes lie, aligned to 128.
 	Data uint64
+	// Variables is where the program's variables lie, aligned likewise.
+	Variables uint64
 	// Printf is a buffer of PrintfBytes bytes, aligned to 8, whose first word is zero.
 	Printf      uint64
 	PrintfBytes uint32

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"clinker/translate/lower"
 	"clinker/translate/opt"
 	"clinker/translate/options"
 	"clinker/translate/preprocess"
@@ -40,6 +41,8 @@ type Program struct {
 	kernels []*Kernel
 	byName  map[string]*Kernel
 	inliner *opt.Inliner
+	// variables is nil unless the program is an executable with variables in global memory.
+	variables *lower.Data
 }
 
 // Kind says how far the program is linked.
@@ -103,7 +106,7 @@ func Link(t *target.Target, optionText string, inputs []*Program) (p *Program, l
 
 func newProgram(kind Kind, t *target.Target, units []*unit, log *strings.Builder) (*Program, error) {
 	p := &Program{kind: kind, target: t, units: units}
-	if kind != Object && !p.link(log) {
+	if kind != Object && !p.link(log) || kind == Executable && !p.layOutVariables(log) {
 		return nil, ErrBuild
 	}
 	return p, nil

@@ -38,6 +38,10 @@ type Shader struct {
 	BlockBytes int
 	// Access has an element for each parameter.
 	Access []Access
+	// VariableAccess is what the shader does with the program's variables.
+	VariableAccess Access
+	// SubgroupSize is the size of sub-group that the pipeline should require, or 0.
+	SubgroupSize uint32
 	// Untraced says that some global access cannot be traced to an argument.
 	Untraced bool
 	// DataBytes is the size of the constant data, which Resources.Data must hold.
@@ -58,6 +62,7 @@ type Shader struct {
 func newShader(kernel *Kernel, k *lower.Kernel, emitted *emit.Shader) *Shader {
 	return &Shader{
 		Shader: *emitted, BlockBytes: 4 * len(emitted.Fields), Access: k.Access, Untraced: k.Untraced,
+		VariableAccess: k.VariableAccess, SubgroupSize: k.SizeToRequire(),
 		DataBytes: len(k.Data.Bytes), Prints: len(k.Printed) > 0, ChecksLoops: k.ChecksLoops,
 		ChecksBounds: k.Bounds != nil, kernel: kernel, bounds: k.Bounds, data: k.Data, printed: k.Printed,
 	}
@@ -67,8 +72,12 @@ func newShader(kernel *Kernel, k *lower.Kernel, emitted *emit.Shader) *Shader {
 func (s *Shader) DataAt(address uint64) []byte { return s.data.At(address) }
 
 // Printed returns the text that a launch left in its printf buffer.
-func (s *Shader) Printed(buffer []byte, dataAddress uint64) []byte {
-	return printf.Render(buffer, s.printed, printf.Constants{Data: s.data.Bytes, Address: dataAddress})
+func (s *Shader) Printed(buffer []byte, r Resources) []byte {
+	constants := printf.Constants{Data: s.data.Bytes, Address: r.Data}
+	if variables := s.kernel.program.variables; variables != nil {
+		constants = printf.Constants{Data: variables.Bytes, Address: r.Variables}
+	}
+	return printf.Render(buffer, s.printed, constants)
 }
 
 // Encode fills the argument block for a dispatch that starts at firstGroup within its part.
@@ -104,6 +113,8 @@ func (s *Shader) Encode(block []byte, l *Launch, part *Part, firstGroup [3]uint6
 			value = uint64(l.Dims)
 		case ir.DataAddress:
 			value = r.Data
+		case ir.VariablesAddress:
+			value = r.Variables
 		case ir.PrintfAddress:
 			value = r.Printf
 		case ir.PrintfBytes:

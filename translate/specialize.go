@@ -48,7 +48,7 @@ func (k *Kernel) findMergeFactor(facts lower.Facts) (factor int) {
 }
 
 func (k *Kernel) lowering(facts *lower.Facts, inliner *opt.Inliner) *lower.Kernel {
-	return &lower.Kernel{Kernel: k.Kernel, Target: k.program.target, Facts: facts, Inliner: inliner, Observe: inliner.Observe}
+	return &lower.Kernel{Kernel: k.Kernel, Target: k.program.target, Facts: facts, Variables: k.program.variables, Inliner: inliner, Observe: inliner.Observe}
 }
 
 func (k *Kernel) seesGroups() bool {

@@ -58,7 +58,7 @@ func libraryFor(device target.Target) *builtins.Library {
 
 func libraryCompiler(t *target.Target) builtins.Compiler {
 	// The library supplies the denormals that a device loses, so its own arithmetic must be the device's.
-	opts := &options.Options{Version: options.CL30, DenormsAreZero: true, NoWarnings: true}
+	opts := &options.Options{Version: options.CL30, PrivatePointers: true, DenormsAreZero: true, NoWarnings: true}
 	return func(text string, headers map[string]string) (*ir.Module, error) {
 		var log strings.Builder
 		u := compileUnit(preprocess.Input{Name: "<built-in>", Text: text, Headers: headers, Options: opts, Target: t}, &log)

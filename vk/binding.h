@@ -111,12 +111,19 @@ typedef struct {
   VkPhysicalDeviceShaderAtomicInt64Features atomics;
   VkPhysicalDeviceVulkanMemoryModelFeatures model;
   VkPhysicalDeviceScalarBlockLayoutFeatures scalar;
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_add;
+  VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT float_order;
+  VkPhysicalDeviceShaderIntegerDotProductFeatures dot;
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types;
+  VkPhysicalDeviceSubgroupSizeControlFeatures sizes;
 } feature_chain;
 
 typedef struct {
   VkPhysicalDeviceProperties2 base;
   VkPhysicalDeviceIDProperties id;
   VkPhysicalDeviceSubgroupProperties subgroup;
+  VkPhysicalDeviceSubgroupSizeControlProperties sizes;
+  VkPhysicalDeviceShaderIntegerDotProductProperties dot;
   VkPhysicalDeviceMaintenance3Properties maintenance;
   VkPhysicalDeviceDriverProperties driver;
   VkPhysicalDeviceFloatControlsProperties floats;

@@ -21,6 +21,13 @@ func (p *PhysicalDevice) features() (c *C.feature_chain, optional []feature, ext
 		}
 		return p.hasPromoted(extension)
 	}
+	// The instance is of Vulkan 1.2, so what later versions took in is still an extension.
+	extend := func(extension string) bool {
+		if p.has(extension) {
+			extensions = append(extensions, extension)
+		}
+		return p.has(extension)
+	}
 	use(floatsExtension)
 	link(c, &c.timeline, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, use("VK_KHR_timeline_semaphore"))
 	link(c, &c.address, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES, use("VK_KHR_buffer_device_address"))
@@ -30,6 +37,11 @@ func (p *PhysicalDevice) features() (c *C.feature_chain, optional []feature, ext
 	link(c, &c.atomics, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES, use("VK_KHR_shader_atomic_int64"))
 	link(c, &c.model, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES, use("VK_KHR_vulkan_memory_model"))
 	link(c, &c.scalar, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES, use("VK_EXT_scalar_block_layout"))
+	link(c, &c.subgroup_types, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES, use("VK_KHR_shader_subgroup_extended_types"))
+	link(c, &c.sizes, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES, extend(sizeControlExtension))
+	link(c, &c.dot, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES, extend(dotExtension))
+	link(c, &c.float_add, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT, extend("VK_EXT_shader_atomic_float"))
+	link(c, &c.float_order, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT, extend("VK_EXT_shader_atomic_float2"))
 
 	tie := func(flag *bool, fields ...*C.VkBool32) { optional = append(optional, feature{flag, fields}) }
 	t, base := &p.Target, &c.base.features
@@ -46,6 +58,19 @@ func (p *PhysicalDevice) features() (c *C.feature_chain, optional []feature, ext
 	tie(&t.WriteWithoutFormat, &base.shaderStorageImageWriteWithoutFormat)
 	tie(&p.extendedFormat, &base.shaderStorageImageExtendedFormats)
 	tie(&p.scalarLayout, &c.scalar.scalarBlockLayout)
+	tie(&t.Subgroups.Long, &c.subgroup_types.shaderSubgroupExtendedTypes)
+	tie(&p.sizeControl, &c.sizes.subgroupSizeControl)
+	tie(&t.IntegerDot, &c.dot.shaderIntegerDotProduct)
+	// A local array of floats needs their loads, stores and exchanges too.
+	add, order := &c.float_add, &c.float_order
+	tie(&t.SingleAtomics.GlobalAdd, &add.shaderBufferFloat32AtomicAdd)
+	tie(&t.DoubleAtomics.GlobalAdd, &add.shaderBufferFloat64AtomicAdd)
+	tie(&t.SingleAtomics.LocalAdd, &add.shaderSharedFloat32AtomicAdd, &add.shaderSharedFloat32Atomics)
+	tie(&t.DoubleAtomics.LocalAdd, &add.shaderSharedFloat64AtomicAdd, &add.shaderSharedFloat64Atomics)
+	tie(&t.SingleAtomics.GlobalMinMax, &order.shaderBufferFloat32AtomicMinMax)
+	tie(&t.DoubleAtomics.GlobalMinMax, &order.shaderBufferFloat64AtomicMinMax)
+	tie(&t.SingleAtomics.LocalMinMax, &order.shaderSharedFloat32AtomicMinMax, &add.shaderSharedFloat32Atomics)
+	tie(&t.DoubleAtomics.LocalMinMax, &order.shaderSharedFloat64AtomicMinMax, &add.shaderSharedFloat64Atomics)
 	return c, optional, extensions
 }
 

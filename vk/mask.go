@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"clinker/translate/target"
 )
 
 // Mask hides capabilities, so that one device can stand in for weaker ones.
@@ -25,12 +27,15 @@ var masks = map[string]func(*PhysicalDevice){
 	"groups":      func(p *PhysicalDevice) { p.MaxGroups = [3]uint32{7, 5, 3} },
 	"memory":      func(p *PhysicalDevice) { p.MemoryBytes, p.MaxAllocation = 128<<20, 32<<20 },
 	"warmup":      func(p *PhysicalDevice) { p.AlwaysHot = true },
+	"subgroups":   func(p *PhysicalDevice) { p.Target.Subgroups = target.Subgroups{} },
 	"pi4":         maskPi4,
 }
 
 func maskPi4(p *PhysicalDevice) {
 	t := &p.Target
 	t.Int8, t.Int16, t.Int64, t.Float16, t.Float64, t.Atomics64 = false, false, false, false, false, false
+	t.SingleAtomics, t.DoubleAtomics, t.IntegerDot = target.FloatAtomics{}, target.FloatAtomics{}, false
+	t.Subgroups.Arithmetic, t.Subgroups.Clustered, t.Subgroups.Long = false, false, false
 	t.PushConstantBytes, t.LocalMemoryBytes = 128, 16<<10
 	t.MaxInvocations = min(t.MaxInvocations, 256)
 	for i, size := range t.MaxLocalSize {

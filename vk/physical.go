@@ -49,6 +49,8 @@ type PhysicalDevice struct {
 	TickNanoseconds float64
 	TickBits        uint32
 	Images          ImageLimits
+	// FastDots has a 1 for each of the signed, unsigned and mixed dot products of bytes that is accelerated.
+	FastDots [3]uint32
 
 	instance                     *C.instance_table
 	handle                       C.VkPhysicalDevice
@@ -57,6 +59,8 @@ type PhysicalDevice struct {
 	family                       C.uint32_t
 	memory                       C.VkPhysicalDeviceMemoryProperties
 	scalarLayout, extendedFormat bool
+	sizeControl                  bool
+	minSubgroup, maxSubgroup     uint32
 }
 
 // ImageLimits bounds the sizes of images, and how many of them a shader may use.
@@ -73,6 +77,7 @@ const (
 	importExtension = "VK_EXT_external_memory_host"
 	busExtension    = "VK_EXT_pci_bus_info"
 	clockExtension  = "VK_EXT_calibrated_timestamps"
+	dotExtension    = "VK_KHR_shader_integer_dot_product"
 	floatsExtension = "VK_KHR_shader_float_controls"
 )
 
@@ -122,6 +127,7 @@ func (p *PhysicalDevice) describe(mask Mask) {
 	p.readLimits(&base.limits)
 	p.readProperties()
 	p.readFeatures()
+	p.settleSubgroups()
 	p.readMemory()
 	p.chooseQueue()
 	for _, hide := range mask {
@@ -159,6 +165,8 @@ func (p *PhysicalDevice) readProperties() {
 	c.base.sType = C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2
 	link(c, &c.id, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES, true)
 	link(c, &c.subgroup, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, true)
+	link(c, &c.sizes, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES, p.has(sizeControlExtension))
+	link(c, &c.dot, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_PROPERTIES, p.has(dotExtension))
 	link(c, &c.maintenance, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, true)
 	link(c, &c.driver, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, p.hasPromoted("VK_KHR_driver_properties"))
 	link(c, &c.floats, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES, p.hasPromoted(floatsExtension))
@@ -184,6 +192,11 @@ func (p *PhysicalDevice) readProperties() {
 	t.Driver = target.Driver(c.driver.driverID)
 	t.DriverVersion = driverVersion(t.Driver, uint32(c.base.properties.driverVersion), p.DriverInfo)
 	t.SubgroupSize = max(uint32(c.subgroup.subgroupSize), 1)
+	p.readSubgroups(c)
+	p.FastDots = [3]uint32{
+		uint32(c.dot.integerDotProduct4x8BitPackedSignedAccelerated), uint32(c.dot.integerDotProduct4x8BitPackedUnsignedAccelerated),
+		uint32(c.dot.integerDotProduct4x8BitPackedMixedSignednessAccelerated),
+	}
 	t.ComputeUnits = uint32(max(c.nvidia.shaderSMCount, c.amd.activeComputeUnitCount, c.arm.shaderCoreCount, 1))
 	if t.CPU {
 		t.ComputeUnits = uint32(runtime.NumCPU())

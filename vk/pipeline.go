@@ -54,12 +54,12 @@ func (d *Device) createLayout(sets ...C.VkDescriptorSetLayout) (layout C.VkPipel
 	return layout, err
 }
 
-// NewPipeline compiles a module, unless the cache has it.
-func (d *Device) NewPipeline(code []uint32, bindings []DescriptorKind, cache *PipelineCache) (*Pipeline, error) {
+// NewPipeline compiles a module, unless the cache has it. A subgroupSize of 0 leaves that to the driver.
+func (d *Device) NewPipeline(code []uint32, bindings []DescriptorKind, subgroupSize uint32, cache *PipelineCache) (*Pipeline, error) {
 	p := &Pipeline{device: d, layout: d.plainLayout, bindings: bindings}
 	err := p.createLayouts()
 	if err == nil {
-		err = p.compile(code, cache)
+		err = p.compile(code, subgroupSize, cache)
 	}
 	if err != nil {
 		p.Destroy()
@@ -93,7 +93,7 @@ func (p *Pipeline) createLayouts() error {
 	return err
 }
 
-func (p *Pipeline) compile(code []uint32, cache *PipelineCache) error {
+func (p *Pipeline) compile(code []uint32, subgroupSize uint32, cache *PipelineCache) error {
 	table := p.device.table
 	var held pins
 	defer held.Unpin()
@@ -107,11 +107,18 @@ func (p *Pipeline) compile(code []uint32, cache *PipelineCache) error {
 		return err
 	}
 	defer C.DestroyShaderModule(table, module)
+	var required unsafe.Pointer
+	if subgroupSize != 0 {
+		required = unsafe.Pointer(pin(&held, C.VkPipelineShaderStageRequiredSubgroupSizeCreateInfo{
+			sType: C.VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, requiredSubgroupSize: C.uint32_t(subgroupSize),
+		}))
+	}
 	var handle C.VkPipeline
 	err = check(C.CreateComputePipelines(table, cache.handle, &C.VkComputePipelineCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
 		stage: C.VkPipelineShaderStageCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, stage: C.VK_SHADER_STAGE_COMPUTE_BIT, module: module, pName: entryPoint,
+			pNext: required,
 		},
 		layout: p.layout,
 	}, &handle))

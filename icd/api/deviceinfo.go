@@ -31,7 +31,7 @@ var deviceAnswers = sync.OnceValue(func() map[*object.Device]answers {
 	all := map[*object.Device]answers{}
 	for _, d := range object.Devices() {
 		all[d] = answers{}
-		for _, part := range []func(*object.Device) answers{identity, execution, arithmetic, memoryLimits, imageLimits, runtimeExtensions, absentFeatures} {
+		for _, part := range []func(*object.Device) answers{identity, execution, arithmetic, memoryLimits, imageLimits, languageFeatures, runtimeExtensions, absentFeatures} {
 			maps.Copy(all[d], part(d))
 		}
 	}
@@ -135,8 +135,6 @@ func execution(d *object.Device) answers {
 		cl.DEVICE_PROFILING_TIMER_RESOLUTION:         uint64(max(math.Ceil(d.TickNanoseconds), 1)),
 		cl.DEVICE_PRINTF_BUFFER_SIZE:                 uint64(object.PrintfBytes),
 		cl.DEVICE_PREFERRED_INTEROP_USER_SYNC:        true,
-		cl.DEVICE_ATOMIC_MEMORY_CAPABILITIES:         uint64(cl.DEVICE_ATOMIC_ORDER_RELAXED | cl.DEVICE_ATOMIC_SCOPE_WORK_GROUP),
-		cl.DEVICE_ATOMIC_FENCE_CAPABILITIES:          uint64(cl.DEVICE_ATOMIC_ORDER_RELAXED | cl.DEVICE_ATOMIC_ORDER_ACQ_REL | cl.DEVICE_ATOMIC_SCOPE_WORK_GROUP),
 	}
 }
 
@@ -222,16 +220,13 @@ func absentFeatures(*object.Device) answers {
 	for _, name := range []uint64{
 		cl.DEVICE_PARTITION_MAX_SUB_DEVICES, cl.DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE,
 		cl.DEVICE_MAX_ON_DEVICE_QUEUES, cl.DEVICE_MAX_ON_DEVICE_EVENTS, cl.DEVICE_PIPE_SUPPORT, cl.DEVICE_MAX_PIPE_ARGS,
-		cl.DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl.DEVICE_PIPE_MAX_PACKET_SIZE, cl.DEVICE_MAX_NUM_SUB_GROUPS,
-		cl.DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl.DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT,
-		cl.DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT,
+		cl.DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl.DEVICE_PIPE_MAX_PACKET_SIZE,
 	} {
 		a[name] = uint32(0)
 	}
 	for _, name := range []uint64{
 		cl.DEVICE_PARENT_DEVICE, cl.DEVICE_PARTITION_PROPERTIES, cl.DEVICE_PARTITION_AFFINITY_DOMAIN,
-		cl.DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl.DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl.DEVICE_MAX_GLOBAL_VARIABLE_SIZE,
-		cl.DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE,
+		cl.DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl.DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
 	} {
 		a[name] = uint64(0)
 	}

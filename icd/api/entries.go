@@ -6,10 +6,9 @@ import (
 )
 
 const (
-	noGL        = "sharing with OpenGL"
-	noEGL       = "sharing with EGL"
-	noIL        = "intermediate languages"
-	noSubGroups = "sub-groups"
+	noGL  = "sharing with OpenGL"
+	noEGL = "sharing with EGL"
+	noIL  = "intermediate languages"
 )
 
 // entries has every entry of the gate's table.
@@ -105,7 +104,7 @@ var entries = map[string]entry{
 	"clGetKernelInfo":          query(kernelInfo),
 	"clGetKernelArgInfo":       status(getKernelArgInfo),
 	"clGetKernelWorkGroupInfo": status(getKernelWorkGroupInfo),
-	"clGetKernelSubGroupInfo":  lacks[*object.Kernel](noSubGroups),
+	"clGetKernelSubGroupInfo":  status(getKernelSubGroupInfo),
 	"clEnqueueNDRangeKernel":   status(enqueueNDRangeKernel),
 	"clEnqueueTask":            status(enqueueTask),
 	"clEnqueueNativeKernel":    lacks[*object.Queue]("native kernels"),

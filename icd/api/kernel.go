@@ -5,6 +5,7 @@ import (
 	"clinker/icd/handle"
 	"clinker/icd/object"
 	"clinker/memory"
+	"clinker/translate"
 	"clinker/translate/ir"
 )
 
@@ -218,31 +219,41 @@ func argumentInfo(p *ir.Param, name uint64) any {
 	return nil
 }
 
-func getKernelWorkGroupInfo(a *struct {
+// kernelOnDevice is a kernel, and one of its devices: null will do if it has only one.
+type kernelOnDevice struct {
 	kernel kernelRef
 	device deviceRef
-	question
-}) error {
-	k, err := a.kernel.get()
-	if err != nil {
-		return err
-	}
-	device, devices := a.device, k.Program.Devices
-	if device == 0 && len(devices) == 1 {
-		device = deviceRef(devices[0].Handle())
-	}
-	d, err := deviceAmong(device, devices)
-	if err != nil {
-		return err
-	}
-	return a.answer(workGroupInfo(k, d, a.name))
 }
 
-func workGroupInfo(k *object.Kernel, d *object.Device, name uint64) any {
-	code := k.On(d)
-	if code == nil {
-		return cl.INVALID_DEVICE.Because("the kernel has not been built for %s", d.Name)
+func (a kernelOnDevice) resolve() (k *object.Kernel, d *object.Device, code *translate.Kernel, err error) {
+	if k, err = a.kernel.get(); err != nil {
+		return nil, nil, nil, err
 	}
+	devices := k.Program.Devices
+	if a.device == 0 && len(devices) == 1 {
+		a.device = deviceRef(devices[0].Handle())
+	}
+	if d, err = deviceAmong(a.device, devices); err != nil {
+		return nil, nil, nil, err
+	}
+	if code = k.On(d); code == nil {
+		err = cl.INVALID_DEVICE.Because("the kernel has not been built for %s", d.Name)
+	}
+	return k, d, code, err
+}
+
+func getKernelWorkGroupInfo(a *struct {
+	kernelOnDevice
+	question
+}) error {
+	k, d, code, err := a.resolve()
+	if err != nil {
+		return err
+	}
+	return a.answer(workGroupInfo(k, d, code, a.name))
+}
+
+func workGroupInfo(k *object.Kernel, d *object.Device, code *translate.Kernel, name uint64) any {
 	switch name {
 	case cl.KERNEL_WORK_GROUP_SIZE:
 		return uint64(d.Target.MaxInvocations)
@@ -254,6 +265,8 @@ func workGroupInfo(k *object.Kernel, d *object.Device, name uint64) any {
 		return uint64(d.Target.SubgroupSize)
 	case cl.KERNEL_PRIVATE_MEM_SIZE:
 		return code.PrivateBytes
+	case cl.KERNEL_SPILL_MEM_SIZE_INTEL:
+		return uint64(0) // Vulkan does not tell
 	}
 	return nil
 }

@@ -330,7 +330,10 @@ func buildInfo(b object.Build, name uint64) any {
 		}
 		return binaryTypes[b.Code.Kind()]
 	case cl.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-		return uint64(0)
+		if b.Code == nil {
+			return uint64(0)
+		}
+		return b.Code.VariableBytes()
 	}
 	return nil
 }

@@ -51,6 +51,7 @@ EXPORT void *clGetExtensionFunctionAddress(const char *name) {
   if (!strcmp(name, "clIcdGetPlatformIDsKHR")) return clIcdGetPlatformIDsKHR;
   if (!strcmp(name, "clGetPlatformInfo")) return clGetPlatformInfo;
   if (!strcmp(name, "clCreateCommandQueueWithPropertiesKHR")) return platform.dispatch->clCreateCommandQueueWithProperties;
+  if (!strcmp(name, "clGetKernelSubGroupInfoKHR")) return platform.dispatch->clGetKernelSubGroupInfo;
   return find_extension(name);
 }
 

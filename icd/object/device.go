@@ -90,7 +90,7 @@ func (d *Device) backend() (*backend, error) {
 	}
 	traits := queue.Traits{CPU: d.Target.CPU, TickNanoseconds: d.TickNanoseconds, TickBits: d.TickBits}
 	b := &backend{device: device, timeline: scheduler().NewDevice(timeline{device}, traits)}
-	b.heap = &memory.Heap{Device: device, Compile: func(code []uint32) (*vk.Pipeline, error) { return b.newPipeline(code, nil) }}
+	b.heap = &memory.Heap{Device: device, Compile: func(code []uint32) (*vk.Pipeline, error) { return b.newPipeline(code, nil, 0) }}
 	d.current = b
 	b.armExit()
 	return d.current, nil

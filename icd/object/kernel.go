@@ -64,6 +64,9 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 		} else if !slices.EqualFunc(k.Params, code.Params, func(a, b ir.Param) bool { return a.Kind == b.Kind && a.Size == b.Size }) {
 			return nil, cl.INVALID_KERNEL_DEFINITION.Because("the parameters of %s differ between devices", name)
 		}
+		if len(b.kernels) == 0 {
+			b.variables = variablesOf(b.Code)
+		}
 		if b.kernels[name] == nil {
 			b.kernels[name] = newCompiledKernel(code, p.Context.Devices[i])
 		}

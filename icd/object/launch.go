@@ -63,6 +63,9 @@ func (k *Kernel) prepare(j *launchJob, r *Range) error {
 	if slices.Contains(l.Global[:], 0) {
 		return nil
 	}
+	if err := j.useVariables(k.Program.builds[j.lane.index].variables); err != nil {
+		return err
+	}
 	j.cost = min(l.Global[0], 1<<30) * min(l.Global[1], 1<<15) * min(l.Global[2], 1<<15)
 	code.Plan(l, &k.plan)
 	for i := range k.plan.Parts {
@@ -173,10 +176,7 @@ func (l *lane) zeroed(size uint64) (memory.Span, error) {
 func (k *Kernel) preparePart(j *launchJob, part *translate.Part) (err error) {
 	p := &j.parts[len(j.parts)-1]
 	v := p.variant
-	var r translate.Resources
-	if v.DataBytes > 0 {
-		r.Data = v.data.Address()
-	}
+	r := j.dataOf(v)
 	if v.Prints {
 		size := min(max(printfBytesPerItem*min(j.cost, maxPrintfBytes), PrintfBytes), maxPrintfBytes)
 		if p.printed, err = j.lane.zeroed(size); err != nil {

@@ -9,6 +9,7 @@ import (
 	"clinker/memory"
 	"clinker/sync/hazard"
 	"clinker/sync/queue"
+	"clinker/translate"
 	"clinker/vk"
 )
 
@@ -17,6 +18,7 @@ type launchJob struct {
 	base
 	kernelUses
 	cost        uint64
+	variables   *variables
 	parts       []launchPart
 	dispatches  []dispatch
 	constants   []byte
@@ -56,9 +58,8 @@ func (j *launchJob) Plan(p *queue.Plan) {
 	p.HostVisible = p.HostVisible || j.reports()
 	for i := range j.parts {
 		v := j.parts[i].variant
-		if v.DataBytes > 0 {
-			end, size := v.dataBox()
-			touch(p, end, size, false)
+		if v.data.touch(p, translate.Reads); j.variables != nil {
+			j.variables.touch(p, v.VariableAccess)
 		}
 		if v.Untraced {
 			p.Device, p.HostVisible = append(p.Device, hazard.Everything), true
@@ -134,11 +135,7 @@ func (j *launchJob) Finish() (err error) {
 		p := &j.parts[i]
 		v := p.variant
 		if v.Prints {
-			var data uint64
-			if v.DataBytes > 0 {
-				data = v.data.Address()
-			}
-			guest.Print(v.Printed(p.printed.Bytes(), data))
+			guest.Print(v.Printed(p.printed.Bytes(), j.dataOf(v)))
 		}
 		if v.ChecksBounds && err == nil {
 			err = j.lane.context.reportFault(v, p.status.Bytes())
@@ -167,6 +164,7 @@ func (j *launchJob) Release() {
 	for i := range j.shadows {
 		j.shadows[i].Release()
 	}
+	j.variables.drop()
 	j.base.Release()
 	j.lane.context.Drop(false)
 	clear(j.touched)

@@ -35,6 +35,8 @@ type Build struct {
 	Code *translate.Program
 
 	kernels map[string]*compiledKernel
+	// variables is made with the first kernel.
+	variables *variables
 }
 
 // executable holds for a loaded binary even before its build, as programs expect.
@@ -42,10 +44,11 @@ func (b *Build) executable() bool {
 	return b.Code != nil && b.Code.Kind() == translate.Executable
 }
 
-func (b *Build) dropVariants() {
+func (b *Build) leaveDevice() {
 	for _, k := range b.kernels {
 		k.close()
 	}
+	b.variables.drop()
 }
 
 // NewProgram makes a program that has neither source nor binaries yet.
@@ -75,7 +78,7 @@ func (p *Program) Load(d *Device, binary []byte) error {
 // Destroy frees the pipelines that are not in flight. The others go with their launches.
 func (p *Program) Destroy(released bool) {
 	for i := range p.builds {
-		p.builds[i].dropVariants()
+		p.builds[i].leaveDevice()
 	}
 	p.Context.Drop(released)
 }
@@ -149,7 +152,7 @@ func (p *Program) take(devices []*Device, options string, s step) (failure error
 				failure = s.badOptions.Because("%v", err)
 			}
 		}
-		old.dropVariants()
+		old.leaveDevice()
 		p.mu.Lock()
 		p.builds[p.Context.Index(d)] = b
 		p.mu.Unlock()

@@ -9,8 +9,6 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"clinker/icd/cl"
-	"clinker/memory"
-	"clinker/sync/queue"
 	"clinker/translate"
 	"clinker/vk"
 )
@@ -32,8 +30,7 @@ type compiledKernel struct {
 type variant struct {
 	*translate.Shader
 	pipeline *vk.Pipeline
-	data     memory.Span
-	uploaded bool
+	data     dataBlock
 	holds    atomic.Int32
 }
 
@@ -50,10 +47,12 @@ func (k *compiledKernel) close() {
 	k.variants.Purge()
 }
 
+func (v *variant) hold() { v.holds.Add(1) }
+
 func (v *variant) drop() {
 	if v.holds.Add(-1) == 0 {
 		v.pipeline.Destroy()
-		v.data.Free()
+		v.data.span.Free()
 	}
 }
 
@@ -70,10 +69,10 @@ func (k *compiledKernel) variant(l *lane, part *translate.Part) (v *variant, err
 		k.variants.Add(string(part.Key), v)
 		k.heat.noteCompilation(l.backend, time.Since(began))
 	}
-	if err := l.uploadData(v); err != nil {
+	if err := v.data.upload(l, v.DataBytes, v.DataAt, v); err != nil {
 		return nil, err
 	}
-	v.holds.Add(1)
+	v.hold()
 	return v, nil
 }
 
@@ -121,7 +120,7 @@ func (b *backend) newVariant(k *translate.Kernel, part *translate.Part) (v *vari
 	if err != nil {
 		return nil, err
 	}
-	if v.pipeline, err = b.newPipeline(v.Code, bindings); err != nil {
+	if v.pipeline, err = b.newPipeline(v.Code, bindings, v.SubgroupSize); err != nil {
 		return nil, cl.OUT_OF_RESOURCES.Because("the Vulkan driver cannot compile kernel %s: %v", k.Name, err)
 	}
 	b.compiled.Do(b.armExit)
@@ -143,41 +142,4 @@ func (b *backend) bindingsOf(s *translate.Shader) (kinds []vk.DescriptorKind, er
 			limits.MaxSampled, limits.MaxStorage, limits.MaxSamplers)
 	}
 	return kinds, nil
-}
-
-// dataJob uploads a variant's constant data.
-type dataJob struct {
-	*copyJob
-	variant *variant
-	staging memory.Span
-}
-
-func (j *dataJob) Release() {
-	j.staging.Free()
-	j.variant.drop()
-}
-
-func (v *variant) dataBox() (memory.End, memory.Extent) {
-	return v.data.End(memory.Area{}), memory.Line(uint64(v.DataBytes))
-}
-
-// uploadData gives a variant its constant data, unless it has that.
-func (l *lane) uploadData(v *variant) (err error) {
-	if v.DataBytes == 0 || v.uploaded {
-		return nil
-	}
-	v.data.Free() // from an attempt that failed
-	if v.data, err = l.heap.Allocate(uint64(v.DataBytes), vk.OnDevice); err != nil {
-		return err
-	}
-	staging, err := l.heap.Allocate(uint64(v.DataBytes), vk.OnHost)
-	if err != nil {
-		return err
-	}
-	copy(staging.Bytes(), v.DataAt(v.data.Address()))
-	v.holds.Add(1)
-	end, size := v.dataBox()
-	err = l.private().Enqueue(&dataJob{l.newCopy(staging.End(memory.Area{}), end, size), v, staging}, queue.Options{})
-	v.uploaded = err == nil
-	return err
 }

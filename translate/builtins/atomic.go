@@ -14,11 +14,13 @@ var updates = map[string]ir.AtomicKind{
 }
 
 // atomicObjects lists pointers to those of the kinds that the target has atomics for.
-func (s *set) atomicObjects(kinds ...Kind) []Type {
+func (s *set) atomicObjects(spaces []Space, kinds ...Kind) []Type {
 	var pointers []Type
 	for _, t := range s.types(kinds, scalarWidth) {
-		if t.Volatile = true; t.size() == 4 || s.Target.Atomics64 && s.Target.Int64 {
-			pointers = append(pointers, t.in(Global), t.in(Local))
+		if t.Volatile = true; t.size() < 8 || s.Target.HasAtomics64() {
+			for _, space := range spaces {
+				pointers = append(pointers, t.in(space))
+			}
 		}
 	}
 	return pointers
@@ -78,7 +80,7 @@ func (s *set) legacyAtomic() {
 		}
 		return c.atomically(relaxed(kind), c.arg(2), c.arg(1))
 	}
-	for _, object := range s.atomicObjects(kinds...) {
+	for _, object := range s.atomicObjects(s.withGeneric(Global, Local), kinds...) {
 		value := element(object)
 		s.add(object.Kind, emit, value, []Type{object, value, value}[:1+operands]...)
 	}
@@ -99,19 +101,19 @@ func (s *set) atomic() {
 		return
 	}
 	operation, explicit := strings.CutSuffix(operation, "_explicit")
-	for _, object := range s.atomicObjects(Int, UInt, Long, ULong, Float, Double, AtomicFlag) {
+	for _, object := range s.atomicObjects(s.writableSpaces(), Int, UInt, Long, ULong, Half, Float, Double, AtomicFlag) {
 		object.Atomic = object.Kind != AtomicFlag
 		if s.name == "atomic_init" && object.Atomic {
 			s.add(object.Kind, func(c *call) []*ir.Value { return c.atomically(relaxed(ir.AtomicStore), c.arg(1)) },
 				void, object, element(object))
 		}
-		for _, f := range atomicFunctions(operation, element(object)) {
+		for _, f := range s.atomicFunctions(operation, element(object)) {
 			s.addAtomic(f, object, explicit)
 		}
 	}
 }
 
-func atomicFunctions(operation string, value Type) []atomicFunction {
+func (s *set) atomicFunctions(operation string, value Type) []atomicFunction {
 	if value.Kind == AtomicFlag {
 		return flagFunctions(operation)
 	}
@@ -128,8 +130,11 @@ func atomicFunctions(operation string, value Type) []atomicFunction {
 	case "exchange":
 		return plain(ir.AtomicExchange, value, value)
 	case "compare_exchange_strong", "compare_exchange_weak":
+		if value.Kind == Half {
+			return nil
+		}
 		var functions []atomicFunction
-		for _, space := range writableSpaces {
+		for _, space := range s.writableSpaces() {
 			functions = append(functions, atomicFunction{ir.AtomicCompareExchange, scalar(Bool), []Type{value.in(space), value}, compareExchange})
 		}
 		return functions
@@ -138,7 +143,27 @@ func atomicFunctions(operation string, value Type) []atomicFunction {
 	if kind, known := updates[operation]; fetches && known && !value.Kind.isFloat() {
 		return plain(kind, value, value)
 	}
+	if kind, known := floatUpdates[operation]; fetches && known {
+		return []atomicFunction{{kind, value, []Type{value}, func(c *call, sync ir.Sync) []*ir.Value {
+			if operation == "sub" {
+				return one(c.updateFloat(sync, c.Do(ir.OpFNeg, c.arg(1))))
+			}
+			return one(c.updateFloat(sync, c.arg(1)))
+		}}}
+	}
 	return nil
+}
+
+var floatUpdates = map[string]ir.AtomicKind{"add": ir.AtomicFAdd, "sub": ir.AtomicFAdd, "min": ir.AtomicFMin, "max": ir.AtomicFMax}
+
+func (c *call) updateFloat(sync ir.Sync, x *ir.Value) *ir.Value {
+	if c.kind != Double || !c.env.Target.FlushesDoubleDenormals() {
+		return c.Atomic(x.Type, sync, c.arg(0), x)
+	}
+	careful := combiner{c, [...]ir.Op{ir.OpFAdd, ir.OpFMin, ir.OpFMax}[sync.Kind-ir.AtomicFAdd]}
+	return c.Bitcast(c.AtomicUpdate(ir.I64, sync, c.arg(0), func(old *ir.Value) *ir.Value {
+		return c.bitsOf(careful.apply(c.Bitcast(old, ir.F64), x))
+	}), ir.F64)
 }
 
 func flagFunctions(operation string) []atomicFunction {
@@ -169,12 +194,12 @@ func (s *set) addAtomic(f atomicFunction, object Type, explicit bool) {
 	params := append([]Type{object}, f.operands...)
 	orderAt, scopeAt := len(params), len(params)+1
 	if f.kind == ir.AtomicCompareExchange {
-		scopeAt++ // past the order of a failure, which is never the stronger
+		scopeAt++ // past the order of a failure
 	}
 	emit := func(c *call) []*ir.Value {
 		sync := ir.Sync{Kind: f.kind, Order: ir.AcquireRelease, Scope: ir.DeviceScope}
 		if explicit {
-			sync.Order = orderOf(c.arg(orderAt))
+			sync.Order = orderOf(c.arg(orderAt)) | orderOf(c.arg(scopeAt-1))
 		}
 		if len(c.args) > scopeAt {
 			sync.Scope = scopeOf(c.arg(scopeAt))
@@ -183,6 +208,10 @@ func (s *set) addAtomic(f atomicFunction, object Type, explicit bool) {
 			sync.Memories = ir.LocalMemory | ir.GlobalMemory
 			switch f.kind {
 			case ir.AtomicLoad:
+				if sync.Order == ir.AcquireRelease {
+					// Vulkan has no sequential consistency. This keeps the load after earlier stores, which is all that is missing.
+					c.Fence(sync.Memories, sync.Scope, sync.Order)
+				}
 				sync.Order = ir.Acquire
 			case ir.AtomicStore:
 				sync.Order = ir.Release

@@ -17,6 +17,8 @@ type Overload struct {
 	Name   string
 	Params []Type
 	Result Type
+	// Scratch, if set, is local memory that a call uses. List it among the calling function's Globals.
+	Scratch *ir.Global
 
 	env Environment
 	// kind is the element type that the overload was made for.
@@ -74,6 +76,8 @@ var families = []func(*set){
 	(*set).workItem, (*set).math, (*set).intrinsic, (*set).denormalArithmetic, (*set).integer, (*set).common,
 	(*set).geometric, (*set).relational, (*set).shuffle, (*set).conversion, (*set).vectorAccess,
 	(*set).asyncCopy, (*set).synchronization, (*set).legacyAtomic, (*set).atomic, (*set).image,
+	(*set).spaceQuery, (*set).subgroup, (*set).ballots, (*set).subgroupCollective, (*set).workGroup,
+	(*set).bitFields, (*set).integerDot,
 }
 
 type lookupKey struct {

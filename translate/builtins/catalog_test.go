@@ -37,13 +37,25 @@ var Names = strings.Fields(`
 	atomic_xor atom_add atom_inc atom_cmpxchg atom_max atomic_init atomic_store atomic_load_explicit
 	atomic_exchange_explicit atomic_compare_exchange_strong atomic_compare_exchange_weak_explicit atomic_fetch_min
 	atomic_fetch_xor_explicit atomic_flag_test_and_set atomic_flag_clear_explicit
+	to_global to_local to_private get_fence
+	get_sub_group_size get_max_sub_group_size get_num_sub_groups get_enqueued_num_sub_groups get_sub_group_id
+	get_sub_group_local_id get_sub_group_eq_mask get_sub_group_ge_mask get_sub_group_gt_mask get_sub_group_le_mask
+	get_sub_group_lt_mask sub_group_barrier sub_group_all sub_group_any sub_group_elect sub_group_non_uniform_all_equal
+	sub_group_broadcast sub_group_non_uniform_broadcast sub_group_broadcast_first sub_group_shuffle sub_group_shuffle_xor
+	sub_group_shuffle_up sub_group_shuffle_down sub_group_rotate sub_group_clustered_rotate sub_group_ballot
+	sub_group_inverse_ballot sub_group_ballot_bit_extract sub_group_ballot_bit_count sub_group_ballot_inclusive_scan
+	sub_group_ballot_exclusive_scan sub_group_ballot_find_lsb sub_group_ballot_find_msb sub_group_reduce_add
+	sub_group_scan_exclusive_min sub_group_non_uniform_scan_inclusive_mul sub_group_clustered_reduce_logical_xor
+	work_group_all work_group_any work_group_broadcast work_group_reduce_max work_group_scan_exclusive_add
+	bitfield_insert bitfield_extract_signed bitfield_extract_unsigned bit_reverse
+	dot_acc_sat dot_4x8packed_us_int dot_acc_sat_4x8packed_uu_uint
 	read_imagef read_imagei read_imageui write_imagef write_imagei write_imageui get_image_width get_image_height
 	get_image_depth get_image_dim get_image_array_size get_image_channel_data_type get_image_channel_order`)
 
 func laneTypes(t Type) []ir.Type {
 	switch {
 	case t.Pointer != NotPointer:
-		return []ir.Type{[...]ir.Type{Private: ir.PrivatePtr, Global: ir.GlobalPtr, Constant: ir.ConstantPtr, Local: ir.LocalPtr}[t.Pointer]}
+		return []ir.Type{t.Pointer.Pointer()}
 	case t.Kind == Void:
 		return nil
 	}
@@ -76,7 +88,8 @@ func TestOverloadsAreDistinctAndWellTyped(t *testing.T) {
 func TestNearMissesAreNotBuiltIn(t *testing.T) {
 	for name := range strings.FieldsSeq(`convert_ convert_float_sat convert_int1 convert_int_rte_sat convert_bool
 		vload vstore vloada4 vload4_rte vload_half_rte vstore4_rtz vloadvstore4 atomic_ atom_fetch_add atomic_init_explicit
-		atomic_add_explicit half_ native_pow read_image read_imagel copy_imagef sinf`) {
+		atomic_add_explicit half_ native_pow read_image read_imagel copy_imagef sinf
+		sub_group_reduce_logical_add sub_group_non_uniform_clustered_reduce_add work_group_clustered_reduce_add dot_acc dot_4x8packed_uu_int`) {
 		assert.Empty(t, Lookup(name, Environment{Target: target.Portable(), Version: 300}), name)
 	}
 }

@@ -9,9 +9,9 @@ import (
 func (s *set) common() {
 	switch s.name {
 	case "min":
-		s.withScalarBounds(floats, 1, extremum(ir.OpFMin, "fmin"))
+		s.withScalarBounds(floats, 1, extrema(ir.OpFMin))
 	case "max":
-		s.withScalarBounds(floats, 1, extremum(ir.OpFMax, "fmax"))
+		s.withScalarBounds(floats, 1, extrema(ir.OpFMax))
 	case "clamp":
 		s.withScalarBounds(floats, 2, shortRoutine)
 	case "degrees":
@@ -32,14 +32,16 @@ func (s *set) common() {
 	}
 }
 
-// extremum is the device's instruction, unless that would lose a double's denormals.
-func extremum(op ir.Op, careful string) emitter {
-	return lanewise(func(c *call, x []*ir.Value) *ir.Value {
-		if c.kind == Double && c.env.Target.FlushesDoubleDenormals() {
-			return c.env.routine(careful, Double).callForOne(c.Builder, ir.F64, x...)
-		}
-		return c.Do(op, x...)
-	})
+func extrema(op ir.Op) emitter {
+	return lanewise(func(c *call, x []*ir.Value) *ir.Value { return c.extremum(op, x...) })
+}
+
+// extremum is the device's FMin or FMax, unless that would lose a double's denormals.
+func (c *call) extremum(op ir.Op, x ...*ir.Value) *ir.Value {
+	if c.kind == Double && c.env.Target.FlushesDoubleDenormals() {
+		return c.env.routine([...]string{"fmin", "fmax"}[op-ir.OpFMin], Double).callForOne(c.Builder, ir.F64, x...)
+	}
+	return c.Do(op, x...)
 }
 
 func times(factor float64) emitter {

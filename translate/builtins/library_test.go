@@ -17,7 +17,7 @@ import (
 )
 
 func compilerFor(device *target.Target) builtins.Compiler {
-	opts := &options.Options{Version: options.CL30, DenormsAreZero: true, NoWarnings: true}
+	opts := &options.Options{Version: options.CL30, PrivatePointers: true, DenormsAreZero: true, NoWarnings: true}
 	return func(text string, headers map[string]string) (*ir.Module, error) {
 		d := new(source.Diagnostics)
 		tokens := preprocess.Run(preprocess.Input{Name: "library", Text: text, Headers: headers, Options: opts, Target: device}, d)

@@ -78,7 +78,7 @@ func (s *set) withScalarBounds(kinds []Kind, bounds int, emit emitter) {
 }
 
 func (s *set) withSecondResult(emit emitter, second shape, params ...shape) {
-	for _, space := range writableSpaces {
+	for _, space := range s.writableSpaces() {
 		pointer := func(t Type) Type { return second(t).in(space) }
 		s.generic(floats, allWidths, emit, same, append(params[:len(params):len(params)], pointer)...)
 	}

@@ -46,13 +46,13 @@ func (s *set) vectorAccess() {
 }
 
 func (s *set) loads(emit emitter, t Type, stored Kind) {
-	for _, space := range readableSpaces {
+	for _, space := range append(s.writableSpaces(), Constant) {
 		s.add(t.Kind, emit, t, sizeT, scalar(stored).constIn(space))
 	}
 }
 
 func (s *set) stores(emit emitter, t Type, stored Kind) {
-	for _, space := range writableSpaces {
+	for _, space := range s.writableSpaces() {
 		s.add(t.Kind, emit, void, t, sizeT, scalar(stored).in(space))
 	}
 }
@@ -106,10 +106,12 @@ func (s *set) asyncCopy() {
 		s.groupCopies(sizeT, sizeT, event)
 	case "wait_group_events":
 		// Each work-item has already done its share of every copy.
-		s.add(Void, func(c *call) []*ir.Value {
-			c.Barrier(ir.LocalMemory|ir.GlobalMemory, ir.WorkGroupScope)
-			return nil
-		}, void, scalar(Int), event.in(Private))
+		for _, space := range s.withGeneric(Private) {
+			s.add(Void, func(c *call) []*ir.Value {
+				c.Barrier(ir.LocalMemory|ir.GlobalMemory, ir.WorkGroupScope)
+				return nil
+			}, void, scalar(Int), event.in(space))
+		}
 	case "prefetch":
 		// It is a hint, which Vulkan has no way to pass on.
 		for _, t := range s.types(numbers, allWidths) {

@@ -10,7 +10,7 @@ import (
 // Environment is what decides which built-ins exist and how exact they are.
 type Environment struct {
 	Target *target.Target
-	// Version is the OpenCL C version: 100, 110, 120, 200 or 300.
+	// Version is the OpenCL C version: 100, 110, 120, 200, 300 or 310.
 	Version int
 	// Relaxed is set by -cl-unsafe-math-optimizations, Finite by -cl-finite-math-only,
 	// and both by -cl-fast-relaxed-math.
@@ -60,6 +60,7 @@ const (
 	Global
 	Constant
 	Local
+	Generic
 )
 
 // Access is an image's access qualifier.
@@ -108,9 +109,6 @@ var (
 	allWidths    = []int{1, 2, 3, 4, 8, 16}
 	vectorWidths = allWidths[1:]
 	scalarWidth  = allWidths[:1]
-
-	writableSpaces = []Space{Private, Global, Local}
-	readableSpaces = []Space{Private, Global, Local, Constant}
 )
 
 func (k Kind) String() string { return kinds[k].name }
@@ -140,7 +138,12 @@ func (k Kind) limits() (lowest int64, highest uint64) {
 func (k Kind) fractionBits() uint64 { return [...]uint64{Half: 10, Float: 23, Double: 52}[k] }
 
 func (s Space) String() string {
-	return [...]string{Private: "private", Global: "global", Constant: "constant", Local: "local"}[s]
+	return [...]string{Private: "private", Global: "global", Constant: "constant", Local: "local", Generic: "generic"}[s]
+}
+
+// Pointer is the type of addresses in the space.
+func (s Space) Pointer() ir.Type {
+	return [...]ir.Type{Private: ir.PrivatePtr, Global: ir.GlobalPtr, Constant: ir.ConstantPtr, Local: ir.LocalPtr, Generic: ir.GenericPtr}[s]
 }
 
 func scalar(k Kind) Type { return Type{Kind: k, Lanes: 1} }

@@ -43,7 +43,7 @@ func (c *checker) attributes(shared, own []syntax.Attribute) (attrs attributes) 
 				attrs.overloadable = true
 			case "ext_vector_type", "vector_size":
 				attrs.vector = a
-			case "reqd_work_group_size", "work_group_size_hint", "vec_type_hint":
+			case "reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "intel_reqd_sub_group_size":
 				attrs.kernel = append(attrs.kernel, a)
 			case "address_space", "alias", "cleanup", "mode":
 				c.errorf(a, "the '%s' attribute is not supported", a.Name)
@@ -98,6 +98,6 @@ func (c *checker) attributeNumbers(a *syntax.Attribute, count int) (numbers []in
 func HasAttribute(name string) bool {
 	return slices.Contains(harmlessAttributes, name) || slices.Contains([]string{
 		"aligned", "packed", "overloadable", "ext_vector_type", "vector_size",
-		"reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "opencl_unroll_hint",
+		"reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "intel_reqd_sub_group_size", "opencl_unroll_hint",
 	}, name)
 }

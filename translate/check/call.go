@@ -60,6 +60,9 @@ func (c *checker) callOverload(at syntax.At, name string, own, builtin []*functi
 	if f.IR != nil && c.body != nil && c.unevaluated == 0 {
 		c.body.callees = append(c.body.callees, f)
 	}
+	if f.Builtin != nil && f.Builtin.Scratch != nil && c.body != nil && c.unevaluated == 0 {
+		c.body.usesGlobal(f.Builtin.Scratch)
+	}
 	e := c.node(tree.Call, at, result, nil, nil)
 	e.More = &tree.Invocation{Callee: f.Function, Args: args}
 	return e
@@ -137,11 +140,20 @@ func (c *checker) candidate(f *function, args []*tree.Expr) (candidate, bool) {
 	var room [8]fit
 	fits := room[:0]
 	for i, arg := range args {
-		if fits = append(fits, c.fit(arg, f.Type.Params[i].Type)); fits[i] >= pointerAndInteger {
+		param := f.Type.Params[i].Type
+		if fits = append(fits, c.fit(arg, param)); fits[i] >= pointerAndInteger {
+			return candidate{}, false
+		}
+		// A built-in has an overload for each named space too, with which the generic one must not compete.
+		if f.IR == nil && isGenericPointer(param) && !isGenericPointer(arg.Type.Type) {
 			return candidate{}, false
 		}
 	}
 	return candidate{f, slices.Clone(fits), slices.Max(fits) >= dropsQualifiers}, true
+}
+
+func isGenericPointer(t *types.Type) bool {
+	return t.Kind == types.Pointer && t.Elem.Space == types.Generic
 }
 
 func (a candidate) beats(b candidate) bool {

@@ -56,7 +56,8 @@ func truncate(bits uint64, t *types.Type) uint64 { return bits & (1<<(8*t.Size()
 // isNull reports whether e is a null pointer constant.
 func (c *checker) isNull(e *tree.Expr) bool {
 	if t := e.Type; t.Kind == types.Pointer {
-		return e.Op == tree.Const && e.Bits == 0 && types.Identical(t.Elem, types.Qualified{Type: voidType, Space: types.Private})
+		return e.Op == tree.Const && e.Bits == 0 && t.Elem.Kind == types.Void && t.Elem.Qualifiers == 0 &&
+			(t.Elem.Space == types.Private || t.Elem.Space == types.Generic)
 	}
 	n, ok := c.integer(e)
 	return ok && n == 0
@@ -68,7 +69,7 @@ func (c *checker) staticAssert(s *syntax.StaticAssert) {
 	}
 }
 
-// image is the initial value of a variable in constant memory.
+// image is the initial value of a variable in constant or global memory.
 type image struct {
 	data        []byte
 	relocations []ir.Relocation
@@ -76,10 +77,10 @@ type image struct {
 	written int64
 }
 
-// initializeConstant evaluates a constant variable's initializer.
+// initializeConstant evaluates the initializer of a variable that outlives a launch.
 func (c *checker) initializeConstant(at syntax.At, v *tree.Variable, inits []tree.Init) {
 	if v.Type.Size() > maxConstantBytes-c.constantBytes {
-		c.errorf(at, "variables in constant address space exceed %d bytes", maxConstantBytes)
+		c.errorf(at, "initialized variables in the constant and global address spaces exceed %d bytes", maxConstantBytes)
 		return
 	}
 	c.constantBytes += v.Type.Size()

@@ -60,6 +60,7 @@ type fit uint8
 const (
 	exact fit = iota
 	addsQualifiers
+	toGeneric
 	promotion
 	conversion
 	pointerToBool
@@ -110,13 +111,15 @@ func (c *checker) pointerFit(e *tree.Expr, pointer *types.Type) fit {
 		return exact
 	case c.isNull(e):
 		return conversion
-	case from.Space != to.Space ||
+	case !to.Space.Encloses(from.Space) ||
 		from.Kind == types.Pointer && to.Kind == types.Pointer && from.Elem.Space != to.Elem.Space:
 		return otherSpace
 	case !same && from.Kind != types.Void && to.Kind != types.Void:
 		return otherPointee
 	case from.Qualifiers&^to.Qualifiers != 0:
 		return dropsQualifiers
+	case same && from.Space != to.Space:
+		return toGeneric
 	case same:
 		return addsQualifiers
 	}
@@ -191,7 +194,7 @@ func (c *checker) cast(at syntax.At, e *tree.Expr, to *types.Type) *tree.Expr {
 	case !c.isComputable(to) || to.Atomic:
 		return c.reject(at, "casting to type '%v' is not allowed", to)
 	case from.Kind == types.Pointer && to.Kind == types.Pointer:
-		if from.Elem.Space != to.Elem.Space && !c.isNull(e) {
+		if !overlap(from, to) && !c.isNull(e) {
 			return c.reject(at, "casting '%v' to type '%v' changes address space of pointer", from, to)
 		}
 	case to.Kind == types.Void || c.fit(e, to) != misfit:

@@ -94,6 +94,7 @@ func (c *checker) rvalue(e *tree.Expr) *tree.Expr {
 }
 
 func (c *checker) address(at syntax.At, e *tree.Expr, target types.Qualified) *tree.Expr {
+	target.Space = max(target.Space, types.Private) // a temporary has none
 	t := c.pointerTo(target, at)
 	if t.Kind == types.Invalid {
 		return bad

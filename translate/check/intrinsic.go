@@ -18,6 +18,9 @@ func (c *checker) specialCall(x *syntax.Call, name string) *tree.Expr {
 	if name == "printf" {
 		return c.printf(x.At, c.values(x.Args))
 	}
+	if slices.Contains(spaceQueries, name) && c.defaultSpace() == types.Generic {
+		return c.spaceQuery(x, name)
+	}
 	if typeName, ok := strings.CutPrefix(name, "as_"); ok {
 		return c.asType(x, namesOfVersion1[typeName])
 	}
@@ -25,6 +28,27 @@ func (c *checker) specialCall(x *syntax.Call, name string) *tree.Expr {
 		return c.clangBuiltin(x, builtin)
 	}
 	return nil
+}
+
+// spaceQueries take a pointer to any type.
+var spaceQueries = []string{"to_global", "to_local", "to_private", "get_fence"}
+
+func (c *checker) spaceQuery(x *syntax.Call, name string) *tree.Expr {
+	args := c.values(x.Args)
+	if !c.hasArguments(x.At, len(args), 1) || isBad(args[0]) {
+		return bad
+	}
+	given, overloads := args[0].Type, c.builtinsOfLatest(name)
+	if given.Kind != types.Pointer || !types.Generic.Encloses(given.Elem.Space) {
+		return c.reject(x.At, "'%s' needs a pointer that converts to the generic address space, not '%v'", name, given.Type)
+	}
+	e := c.callOverload(x.At, name, nil, overloads, []*tree.Expr{c.convert(args[0], overloads[0].Type.Params[0].Type)})
+	if e.Type.Kind != types.Pointer {
+		return e
+	}
+	target := given.Elem
+	target.Space = e.Type.Elem.Space
+	return c.convert(e, types.PointerTo(target))
 }
 
 func (c *checker) asType(x *syntax.Call, to *symbol) *tree.Expr {

@@ -17,7 +17,17 @@ func (c *checker) kernelAttribute(f *function, a *syntax.Attribute) {
 		return
 	}
 	var text string
-	if a.Name == "vec_type_hint" {
+	switch a.Name {
+	case "intel_reqd_sub_group_size":
+		size, ok := c.attributeNumbers(a, 1)
+		if !ok {
+			return
+		}
+		if f.kernel.RequiredSubgroupSize = uint32(size[0]); !slices.Contains(c.target.SubgroupSizes(), uint32(size[0])) {
+			c.errorf(a, "this device has no sub-groups of size %d, only of %v", size[0], c.target.SubgroupSizes())
+		}
+		text = fmt.Sprintf("%s(%d)", a.Name, size[0])
+	case "vec_type_hint":
 		if a.Type == nil {
 			c.errorf(a, "'vec_type_hint' attribute takes one argument")
 			return
@@ -27,7 +37,7 @@ func (c *checker) kernelAttribute(f *function, a *syntax.Attribute) {
 			c.errorf(a, "invalid attribute argument '%v' - expecting a vector or vectorizable scalar type", t)
 		}
 		text = fmt.Sprintf("%s(%s)", a.Name, t.Canonical())
-	} else {
+	default:
 		size, ok := c.attributeNumbers(a, 3)
 		if !ok {
 			return
@@ -68,7 +78,7 @@ func (c *checker) defineKernel(f *function, written []*syntax.Type) {
 func (c *checker) checkKernelParam(at syntax.At, t *types.Type) {
 	isVersion1 := c.options.Version < options.CL20
 	switch {
-	case t.Kind == types.Pointer && t.Elem.Space == types.Private:
+	case t.Kind == types.Pointer && t.Elem.Space == types.Private || isGenericPointer(t):
 		c.errorf(at, "pointer arguments to kernel functions must reside in '__global', '__constant' or '__local' address space")
 	case t.Kind == types.Pointer && t.Elem.Kind == types.Pointer && isVersion1:
 		c.errorf(at, "kernel parameter cannot be declared as a pointer to a pointer")
@@ -81,7 +91,7 @@ func (c *checker) checkKernelParam(at syntax.At, t *types.Type) {
 	}
 }
 
-var pointerParams = [...]ir.ParamKind{
+var pointerParams = [types.Generic + 1]ir.ParamKind{
 	types.Global: ir.GlobalParam, types.Constant: ir.ConstantParam, types.Local: ir.LocalParam,
 }
 

@@ -182,7 +182,7 @@ func (c *checker) pointerArithmetic(at syntax.At, op token.Kind, x, y *tree.Expr
 	case (op == token.Plus || op == token.Minus) && b.IsInteger():
 		return c.offset(at, op, x, y)
 	case op == token.Minus && a.Kind == b.Kind:
-		if a.Elem.Space != b.Elem.Space || !types.Compatible(a.Elem.Type, b.Elem.Type) {
+		if !overlap(a, b) || !types.Compatible(a.Elem.Type, b.Elem.Type) {
 			return c.reject(at, "'%v' and '%v' are not pointers to compatible types", a, b)
 		}
 		return c.scaled(c.node(tree.Distance, at, longType, x, y), max(a.Elem.Size(), 1))
@@ -213,6 +213,11 @@ func (c *checker) scaled(e *tree.Expr, scale int64) *tree.Expr {
 	return e
 }
 
+// overlap reports whether pointers of two types can point to the same object.
+func overlap(a, b *types.Type) bool {
+	return a.Elem.Space.Encloses(b.Elem.Space) || b.Elem.Space.Encloses(a.Elem.Space)
+}
+
 // commonPointer returns the type in which two operands meet, of which at least one is a pointer.
 func (c *checker) commonPointer(at syntax.At, x, y *tree.Expr) *types.Type {
 	if x.Type.Kind != types.Pointer || y.Type.Kind == types.Pointer && c.isNull(x) {
@@ -227,10 +232,11 @@ func (c *checker) commonPointer(at syntax.At, x, y *tree.Expr) *types.Type {
 		return a
 	case b.Kind != types.Pointer:
 		return c.invalidOperands(at, x, y).Type.Type
-	case a.Elem.Space != b.Elem.Space:
+	case !overlap(a, b):
 		return c.rejectType(at, "operands of type '%v' and '%v' are pointers to non-overlapping address spaces", a, b).Type
 	}
 	target := a.Elem.Part(b.Elem)
+	target.Space = max(a.Elem.Space, b.Elem.Space)
 	if !types.Compatible(a.Elem.Type, b.Elem.Type) {
 		if a.Elem.Kind != types.Void && b.Elem.Kind != types.Void {
 			c.warnf(at, "operands have distinct pointer types ('%v' and '%v')", a, b)

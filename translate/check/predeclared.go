@@ -51,14 +51,14 @@ func predeclare() (version1, version2 map[string]*symbol) {
 
 	for name, kind := range map[string]types.Kind{
 		"int": types.Int, "uint": types.UInt, "long": types.Long, "ulong": types.ULong, "flag": types.Int,
-		"float": types.Float, "double": types.Double,
+		"half": types.Half, "float": types.Float, "double": types.Double,
 		"size_t": types.ULong, "ptrdiff_t": types.Long, "intptr_t": types.Long, "uintptr_t": types.ULong,
 	} {
 		alias("atomic_"+name, kind).Atomic = true
 	}
 	for enum, values := range map[string]map[string]uint64{
 		"memory_order": {"relaxed": 0, "acquire": 2, "release": 3, "acq_rel": 4, "seq_cst": 5},
-		"memory_scope": {"work_item": 0, "work_group": 1, "device": 2, "all_svm_devices": 3, "all_devices": 3},
+		"memory_scope": {"work_item": 0, "work_group": 1, "device": 2, "all_svm_devices": 3, "all_devices": 3, "sub_group": 4},
 	} {
 		alias(enum, types.UInt)
 		for name, value := range values {
@@ -135,7 +135,7 @@ var builtinKinds = [...]types.Kind{
 
 var builtinSpaces = [...]types.Space{
 	builtins.Private: types.Private, builtins.Global: types.Global,
-	builtins.Constant: types.Constant, builtins.Local: types.Local,
+	builtins.Constant: types.Constant, builtins.Local: types.Local, builtins.Generic: types.Generic,
 }
 
 var builtinAccesses = [...]types.Access{

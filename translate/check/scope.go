@@ -20,7 +20,7 @@ const (
 type symbol struct {
 	syntax.At
 	kind symbolKind
-	// defined is set once a tag has a body.
+	// defined is set once a tag has a body, or a variable an initializer.
 	defined bool
 	// typ is that of a type or a constant, and bits the constant's value.
 	typ      types.Qualified

@@ -118,8 +118,8 @@ func (c *checker) qualify(q types.Qualified, words syntax.Words, at syntax.At) t
 		}
 		q.Qualifiers |= types.Restrict
 	}
-	if words.Has(syntax.Generic) {
-		return c.rejectType(at, "the generic address space is not supported")
+	if words.Has(syntax.Generic) && c.defaultSpace() != types.Generic {
+		return c.rejectType(at, "OpenCL C version %v does not support the generic address space", c.options.Version)
 	}
 	if spaces := words & syntax.SpaceWords; spaces != 0 {
 		space := types.Private + types.Space(spaces.First()-syntax.Private)
@@ -168,9 +168,17 @@ func (c *checker) pointerTo(target types.Qualified, at syntax.At) types.Qualifie
 	case target.IsImage() || target.Kind == types.Sampler:
 		return c.rejectType(at, "pointer to type '%v' is invalid in OpenCL", target.Type)
 	case target.Space == types.NoSpace:
-		target.Space = types.Private
+		target.Space = c.defaultSpace()
 	}
 	return types.PointerTo(target).Plain()
+}
+
+// defaultSpace is what a pointer points into if its declaration does not say.
+func (c *checker) defaultSpace() types.Space {
+	if c.options.Version < options.CL20 || c.options.PrivatePointers {
+		return types.Private
+	}
+	return types.Generic
 }
 
 func (c *checker) arrayOf(elem types.Qualified, step *syntax.Step) types.Qualified {

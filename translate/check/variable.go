@@ -82,8 +82,11 @@ func (c *checker) variable(words syntax.Words, d *syntax.Declarator, t types.Qua
 func (c *checker) variableType(words syntax.Words, d *syntax.Declarator, t types.Qualified) types.Qualified {
 	isExtern := words.Has(syntax.Extern)
 	lasting := c.body == nil || isExtern || words.Has(syntax.Static)
+	hasGlobals := c.options.Version >= options.CL20
 	if t.Space == types.NoSpace && !lasting {
 		t.Space = types.Private
+	} else if t.Space == types.NoSpace && hasGlobals {
+		t.Space = types.Global
 	}
 	switch inner := t.Innermost(); {
 	case t.Kind == types.Invalid:
@@ -95,10 +98,10 @@ func (c *checker) variableType(words syntax.Words, d *syntax.Declarator, t types
 		return c.rejectType(d.At, "declaring variable of type '%v' requires cl_khr_fp16", t.Type)
 	case !inner.IsComplete() && (!isExtern || d.Init != nil || inner.Kind == types.Void):
 		return c.rejectType(d.At, "variable has incomplete type '%v'", t.Type)
-	case lasting && t.Space != types.Constant:
+	case lasting && t.Space != types.Constant && (t.Space != types.Global || !hasGlobals):
 		return c.rejectLasting(words, d)
-	case t.Space == types.Global:
-		return c.rejectType(d.At, "function scope variable cannot be declared in global address space")
+	case !lasting && (t.Space == types.Global || t.Space == types.Generic):
+		return c.rejectType(d.At, "function scope variable cannot be declared in %s address space", t.Space.String()[2:])
 	case !lasting && t.Space != types.Private && c.body.kernel == nil:
 		return c.rejectType(d.At, "non-kernel function variable cannot be declared in %s address space", t.Space.String()[2:])
 	case !lasting && t.Space != types.Private && c.level > 1:
@@ -117,16 +120,16 @@ func (c *checker) variableType(words syntax.Words, d *syntax.Declarator, t types
 }
 
 func (c *checker) rejectLasting(words syntax.Words, d *syntax.Declarator) types.Qualified {
-	what, why := "program scope", ""
+	what, where := "program scope", "constant"
 	if words.Has(syntax.Extern) {
 		what = "extern"
 	} else if c.body != nil {
 		what = "static local"
 	}
 	if c.options.Version >= options.CL20 {
-		why = ": program scope global variables are not supported"
+		where = "global or constant"
 	}
-	return c.rejectType(d.At, "%s variable must reside in constant address space%s", what, why)
+	return c.rejectType(d.At, "%s variable must reside in %s address space", what, where)
 }
 
 // constantSampler declares a sampler whose value is known, and so needs no memory.
@@ -165,12 +168,12 @@ func (c *checker) initializePrivate(v *tree.Variable, init syntax.Expr) {
 	v.Type.Type, v.Init, v.Cleared = in.typ, in.inits, in.leavesGaps()
 }
 
-// staticVariable makes a variable in constant or local memory, which no other unit sees.
+// staticVariable makes a variable in constant, global or local memory, which no other unit sees.
 func (c *checker) staticVariable(at syntax.At, name string, t types.Qualified, aligned int64) *tree.Variable {
 	v := &tree.Variable{Type: t, Align: alignmentOf(t, aligned)}
 	v.Global = &ir.Global{
 		Name: name, Pos: at.Pos(), Space: generate.PointerType(t.Space), Linkage: ir.Internal,
-		Size: uint64(t.Size()), Align: v.StorageAlign(),
+		Size: uint64(t.Size()), Align: v.StorageAlign(), ReadOnly: t.Qualifiers&(types.Const|types.Volatile) == types.Const,
 	}
 	c.module.Globals = append(c.module.Globals, v.Global)
 	return v
@@ -193,10 +196,10 @@ func (c *checker) linkedVariable(words syntax.Words, d *syntax.Declarator, t typ
 		if !words.Has(syntax.Static) {
 			sym.variable.Global.Linkage = ir.External
 		}
-	case !types.Compatible(sym.variable.Type.Type, t.Type):
+	case !types.Compatible(sym.variable.Type.Type, t.Type) || sym.variable.Type.Space != t.Space:
 		c.errorf(d, "redeclaration of '%s' with a different type: '%v' vs '%v'", d.Name.Text, t, sym.variable.Type)
 		return
-	case d.Init != nil && !sym.variable.Global.Declared:
+	case d.Init != nil && sym.defined:
 		c.redefinition(d.At, d.Name, sym, false)
 		return
 	}
@@ -207,9 +210,12 @@ func (c *checker) linkedVariable(words syntax.Words, d *syntax.Declarator, t typ
 	}
 	v.Align = max(v.Align, alignmentOf(t, aligned))
 	v.Global.Align = v.StorageAlign()
-	if d.Init != nil {
-		sym.At, v.Global.Pos, v.Global.Declared = d.At, d.Pos(), false
+	switch {
+	case d.Init != nil:
+		sym.At, sym.defined, v.Global.Pos, v.Global.Declared = d.At, true, d.Pos(), false
 		c.initializeStatic(d.At, v, d.Init)
+	case !words.Has(syntax.Extern): // a tentative definition: zeros, unless an initializer follows
+		v.Global.Declared, v.Global.Size = false, uint64(v.Type.Size())
 	}
 }
 
@@ -241,7 +247,7 @@ func (c *checker) compoundLiteral(at syntax.At, t types.Qualified, list *syntax.
 	switch {
 	case !t.Innermost().IsComplete():
 		return c.reject(at, "variable has incomplete type '%v'", t.Type)
-	case t.Space == types.Constant:
+	case t.Space == types.Constant || t.Space == types.Global && c.body == nil && c.options.Version >= options.CL20:
 		v := c.staticVariable(at, ".literal", t, 0)
 		c.initializeStatic(at, v, list)
 		return c.use(at, v)

@@ -10,8 +10,9 @@ var coreOps = [ir.OpBuiltin]spirv.Op{
 	ir.OpDivS: spirv.OpSDiv, ir.OpDivU: spirv.OpUDiv, ir.OpRemU: spirv.OpUMod,
 	ir.OpAnd: spirv.OpBitwiseAnd, ir.OpOr: spirv.OpBitwiseOr, ir.OpXor: spirv.OpBitwiseXor,
 	ir.OpShl: spirv.OpShiftLeftLogical, ir.OpShrS: spirv.OpShiftRightArithmetic, ir.OpShrU: spirv.OpShiftRightLogical,
-	ir.OpPopcount: spirv.OpBitCount,
-	ir.OpEq:       spirv.OpIEqual, ir.OpNe: spirv.OpINotEqual,
+	ir.OpPopcount: spirv.OpBitCount, ir.OpBitReverse: spirv.OpBitReverse,
+	ir.OpDotS: spirv.OpSDot, ir.OpDotU: spirv.OpUDot, ir.OpDotSU: spirv.OpSUDot,
+	ir.OpEq: spirv.OpIEqual, ir.OpNe: spirv.OpINotEqual,
 	ir.OpLtS: spirv.OpSLessThan, ir.OpLeS: spirv.OpSLessThanEqual, ir.OpLtU: spirv.OpULessThan, ir.OpLeU: spirv.OpULessThanEqual,
 	ir.OpFEq: spirv.OpFOrdEqual, ir.OpFNe: spirv.OpFUnordNotEqual, ir.OpFLt: spirv.OpFOrdLessThan, ir.OpFLe: spirv.OpFOrdLessThanEqual,
 	ir.OpFAdd: spirv.OpFAdd, ir.OpFSub: spirv.OpFSub, ir.OpFMul: spirv.OpFMul, ir.OpFDiv: spirv.OpFDiv, ir.OpFNeg: spirv.OpFNegate,
@@ -48,6 +49,11 @@ func (e *emitter) compute(v *ir.Value) spirv.ID {
 		return e.do(spirv.OpCompositeExtract, t, e.do(spirv.OpSMulExtended, e.Type(spirv.OpTypeStruct, t, t), args...), 1)
 	case v.Op == ir.OpClz:
 		return e.do(spirv.OpISub, t, e.word(31), e.do(spirv.OpExtInst, t, e.glsl, uint32(spirv.GLSLFindUMsb), args[0]))
+	case v.Op >= ir.OpDotS && v.Op <= ir.OpDotSU:
+		const packedBytes = 0
+		e.Require(spirv.CapabilityDotProduct)
+		e.Require(spirv.CapabilityDotProductInput4x8BitPacked)
+		return e.do(coreOps[v.Op], t, append(args, packedBytes)...)
 	case v.Args[0].Type == ir.Bool:
 		return e.logical(v, t, args)
 	case isSaturation(v):

@@ -86,7 +86,7 @@ func (e *emitter) writePreamble(main spirv.ID) {
 		}
 	}
 	e.Preamble.Add(spirv.OpEntryPoint, entry...)
-	size := e.k.Facts.Local
+	size := e.k.Shape
 	e.Preamble.Add(spirv.OpExecutionMode, main, spirv.ModeLocalSize, size[0], size[1], size[2])
 	e.writeFloatControls(main)
 }

@@ -17,8 +17,10 @@ func (e *emitter) effect(v *ir.Value) {
 		e.access(v)
 	case ir.OpAtomic:
 		e.atomic(v)
-	case ir.OpBarrier, ir.OpFence:
+	case ir.OpBarrier, ir.OpSubgroupBarrier, ir.OpFence:
 		e.barrier(v)
+	case ir.OpBallot, ir.OpShuffle, ir.OpCombine:
+		e.subgroup(v)
 	case ir.OpImageFetch, ir.OpImageSample, ir.OpImageWrite:
 		e.image(v)
 	default:

@@ -12,6 +12,7 @@ var atomicOps = [...]spirv.Op{
 	ir.AtomicAnd: spirv.OpAtomicAnd, ir.AtomicOr: spirv.OpAtomicOr, ir.AtomicXor: spirv.OpAtomicXor,
 	ir.AtomicMinS: spirv.OpAtomicSMin, ir.AtomicMinU: spirv.OpAtomicUMin,
 	ir.AtomicMaxS: spirv.OpAtomicSMax, ir.AtomicMaxU: spirv.OpAtomicUMax,
+	ir.AtomicFAdd: spirv.OpAtomicFAddEXT, ir.AtomicFMin: spirv.OpAtomicFMinEXT, ir.AtomicFMax: spirv.OpAtomicFMaxEXT,
 }
 
 func (e *emitter) atomic(v *ir.Value) {
@@ -19,8 +20,13 @@ func (e *emitter) atomic(v *ir.Value) {
 	if t == ir.Void {
 		t = v.Args[1].Type
 	}
-	if t == ir.I64 {
+	switch {
+	case t == ir.I64:
 		e.Require(spirv.CapabilityInt64Atomics)
+	case s.Kind == ir.AtomicFAdd:
+		e.Require([...]spirv.Capability{spirv.CapabilityAtomicFloat32AddEXT, spirv.CapabilityAtomicFloat64AddEXT}[t-ir.F32])
+	case s.Kind > ir.AtomicFAdd:
+		e.Require([...]spirv.Capability{spirv.CapabilityAtomicFloat32MinMaxEXT, spirv.CapabilityAtomicFloat64MinMaxEXT}[t-ir.F32])
 	}
 	// A load can only acquire, and a store only release.
 	const all = ir.LocalMemory | ir.GlobalMemory
@@ -51,6 +57,9 @@ func (e *emitter) barrier(v *ir.Value) {
 	switch {
 	case v.Op == ir.OpBarrier:
 		e.code.Add(spirv.OpControlBarrier, e.word(spirv.ScopeWorkgroup), e.scopeOf(space, s.Scope), e.semantics(s.Order, s.Memories))
+	case v.Op == ir.OpSubgroupBarrier && !e.k.Target.CPU: // on a CPU a sub-group is one vector, and needs only the fence
+		e.Require(spirv.CapabilityGroupNonUniform)
+		e.code.Add(spirv.OpControlBarrier, e.word(spirv.ScopeSubgroup), e.scopeOf(space, s.Scope), e.semantics(s.Order, s.Memories))
 	case s.Order != ir.Relaxed && s.Memories != 0:
 		e.code.Add(spirv.OpMemoryBarrier, e.scopeOf(space, s.Scope), e.semantics(s.Order, s.Memories))
 	}

@@ -61,12 +61,34 @@ func (b *Builder) Clear(pointer *Value, size uint64, align uint32) {
 	b.Place(v)
 }
 
-// Atomic operates on the t, I32 or I64, that args[0] points to.
+// Atomic operates on the t that args[0] points to.
 func (b *Builder) Atomic(t Type, s Sync, args ...*Value) *Value {
 	if s.Kind == AtomicStore {
 		t = Void
 	}
 	return b.EmitImm(OpAtomic, t, s.Imm(), args...)
+}
+
+// AtomicUpdate replaces the I32 or I64 at pointer by what update makes of it, and gives the old value.
+func (b *Builder) AtomicUpdate(t Type, s Sync, pointer *Value, update func(old *Value) *Value) *Value {
+	first := b.Atomic(t, Sync{Kind: AtomicLoad, Scope: s.Scope}, pointer)
+	s.Kind = AtomicCompareExchange
+	return b.Loop([]*Value{first}, []Type{t}, UnrollNever, func(loop *Value) {
+		expected := loop.Params[0]
+		next := update(expected)
+		if s.Order == Relaxed {
+			// Most updates of a minimum or maximum change nothing, and so need not compete.
+			b.When(b.Do(OpEq, next, expected), func() { b.Exit(loop, expected) })
+		}
+		seen := b.Atomic(t, s, pointer, next, expected)
+		b.When(b.Do(OpEq, seen, expected), func() { b.Exit(loop, expected) })
+		b.Continue(loop, seen)
+	})[0]
+}
+
+// PointsInto gives whether a generic pointer points into a named space.
+func (b *Builder) PointsInto(pointer *Value, space Type) *Value {
+	return b.EmitImm(OpPointsInto, Bool, uint64(space), pointer)
 }
 
 // Barrier waits for the work-group, and orders memories within scope.

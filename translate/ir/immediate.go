@@ -3,7 +3,7 @@ package ir
 // Query is the Imm of OpWorkItem.
 type Query uint8
 
-// The work-item functions. WorkDim ignores its dimension.
+// The work-item functions. WorkDim and those after it ignore their dimension.
 const (
 	GlobalID Query = iota
 	LocalID
@@ -14,12 +14,14 @@ const (
 	NumGroups
 	GlobalOffset
 	WorkDim
+	LocalIndex   // the linear local id
+	SubgroupSize // of all but the last sub-group
 )
 
 // AtomicKind is what an OpAtomic does.
 type AtomicKind uint8
 
-// The atomic operations.
+// The atomic operations. They take I32 or I64, and up to AtomicExchange also I16.
 const (
 	AtomicLoad  AtomicKind = iota // (pointer)
 	AtomicStore                   // (pointer, value); gives nothing
@@ -34,12 +36,15 @@ const (
 	AtomicMinU
 	AtomicMaxS
 	AtomicMaxU
+	AtomicFAdd // this and the next two take any float instead
+	AtomicFMin
+	AtomicFMax
 )
 
 // Order is a memory order.
 type Order uint8
 
-// The orders. AcquireRelease stands for sequential consistency too.
+// The orders. AcquireRelease stands for sequential consistency too, with a fence before each such load.
 const (
 	Relaxed Order = iota
 	Acquire
@@ -151,6 +156,7 @@ const (
 	GlobalOffsetField
 	WorkDimField
 	DataAddress
+	VariablesAddress
 	PrintfAddress
 	PrintfBytes
 	StatusAddress

@@ -66,7 +66,7 @@ func (f *Func) Define() *Func {
 	return f
 }
 
-// Global is storage that outlives a call: constant data, or a kernel's local variable.
+// Global is storage that outlives a call: constant data, a program's variable, or a kernel's local one.
 type Global struct {
 	Name string
 	Pos  source.Pos
@@ -77,9 +77,16 @@ type Global struct {
 	Linkage Linkage
 	// Declared marks an extern declaration, which another unit defines.
 	Declared bool
+	// ReadOnly marks a const variable in global memory.
+	ReadOnly bool
 	// Data is the initial value. It may be shorter than Size: the rest is zero.
 	Data        []byte
 	Relocations []Relocation
+}
+
+// IsReadOnly reports whether g always holds its initial value.
+func (g *Global) IsReadOnly() bool {
+	return g.Space == ConstantPtr || g.Space == GlobalPtr && g.ReadOnly
 }
 
 // Relocation is a pointer within a Global's initial value.
@@ -98,6 +105,8 @@ type Kernel struct {
 	Params     []Param
 	// RequiredLocalSize is reqd_work_group_size, or zeros.
 	RequiredLocalSize [3]uint32
+	// RequiredSubgroupSize is intel_reqd_sub_group_size, or zero.
+	RequiredSubgroupSize uint32
 }
 
 // Param describes one parameter of a kernel. Func has Lanes parameters for a ValueParam, and one for any other.

@@ -75,7 +75,7 @@ const (
 	OpTrunc       // to a narrower integer
 	OpZExt        // from Bool or a narrower integer
 	OpSExt        // likewise: true becomes -1
-	OpBitcast     // between types of one size; also between pointers and I64, and between pointers; after lowering, F16 and I32
+	OpBitcast     // between types of one size; also between pointers and I64, and between pointers, whose bits it keeps; after lowering, F16 and I32
 	OpFToS        // truncates; some value where out of range
 	OpFToU        // likewise
 	OpSToF        // rounds to nearest even
@@ -86,6 +86,12 @@ const (
 
 	OpSelect // (Bool, a, b)
 	OpOffset // (pointer, I64 bytes)
+
+	OpPointsInto // (GenericPtr) gives whether it points into the space that is the Type in Imm; either answer for null
+	OpBitReverse // of an I32
+	OpDotS       // of two I32s that hold four signed bytes each, if the target has IntegerDot
+	OpDotU       // likewise, of unsigned bytes
+	OpDotSU      // likewise, of signed bytes and unsigned ones
 
 	OpAddress    // of Detail.Global
 	OpWorkItem   // (I32 dimension) gives the I64 answer to the Query in Imm, for any dimension at all
@@ -99,15 +105,16 @@ const (
 
 	// Memory. Align is what is known of the (first) address. Nothing in memory is Bool.
 	// After lowering, a Load or Store whose Imm is 1 or 2 moves that many bytes, zero-extended in an I32.
-	OpVariable // a PrivatePtr to Imm fresh bytes, which last until the region ends
-	OpLoad     // (pointer): Results are adjacent lanes of one type, at most 16
-	OpStore    // (pointer, lanes...)
-	OpCopy     // (to, from): Imm bytes, which coincide or do not overlap; Align holds for both
-	OpClear    // (pointer): zeroes Imm bytes
-	OpAtomic   // (pointer[, value[, expected]]) on I32 or I64, as the Sync in Imm says; gives the old value
-	OpBarrier  // waits for the work-group, and orders memory as the Sync in Imm says
-	OpFence    // orders memory as the Sync in Imm says
-	OpPrintf   // (format, lanes...) with Detail.Printed; gives I32 0, or -1 if the buffer is full
+	OpVariable        // a PrivatePtr to Imm fresh bytes, which last until the region ends
+	OpLoad            // (pointer): Results are adjacent lanes of one type, at most 16
+	OpStore           // (pointer, lanes...)
+	OpCopy            // (to, from): Imm bytes, which coincide or do not overlap; Align holds for both
+	OpClear           // (pointer): zeroes Imm bytes
+	OpAtomic          // (pointer[, value[, expected]]) as the Sync in Imm says; gives the old value
+	OpBarrier         // waits for the work-group, and orders memory as the Sync in Imm says
+	OpSubgroupBarrier // likewise for the sub-group
+	OpFence           // orders memory as the Sync in Imm says
+	OpPrintf          // (format, lanes...) with Detail.Printed; gives I32 0, or -1 if the buffer is full
 
 	// Images and samplers are I32 handles, which are constants once a kernel is specialised:
 	// a sampler is its CLK_ bits. Imm is the ImageDim. There are always three coordinates, of which
@@ -115,6 +122,11 @@ const (
 	OpImageFetch  // (image, x, y, z): I32 coordinates that must be in range; Results are the texel
 	OpImageSample // (image, sampler, u, v, w): F32 coordinates, always normalised but for the layer
 	OpImageWrite  // (image, x, y, z, texel...)
+
+	// These work among the active work-items of a sub-group, if the target's Subgroups say that it can.
+	OpBallot  // (Bool): Results are four I32, with a bit for each work-item
+	OpShuffle // (I32, I32 id): the first operand of the work-item with that id
+	OpCombine // (a value of 32 or 64 bits): a reduction or scan, as the Combination in Imm says
 
 	OpCall // Detail.Callee with Args; gives Results
 
@@ -147,9 +159,10 @@ var opNames = [opCount]string{
 	"fadd", "fsub", "fmul", "fneg", "fabs", "floor", "ceil", "ftrunc", "rint", "fmad",
 	"fdiv", "ffma", "fmin", "fmax", "sqrt", "rsqrt", "exp2", "log2", "sin", "cos",
 	"trunc", "zext", "sext", "bitcast", "ftos", "ftou", "stof", "utof", "fconvert", "halftofloat", "floattohalf",
-	"select", "offset", "address", "workitem", "imagequery", "argument", "devicepointer", "element", "builtin",
-	"variable", "load", "store", "copy", "clear", "atomic", "barrier", "fence", "printf",
-	"imagefetch", "imagesample", "imagewrite", "call",
+	"select", "offset", "pointsinto", "bitreverse", "dots", "dotu", "dotsu",
+	"address", "workitem", "imagequery", "argument", "devicepointer", "element", "builtin",
+	"variable", "load", "store", "copy", "clear", "atomic", "barrier", "subgroupbarrier", "fence", "printf",
+	"imagefetch", "imagesample", "imagewrite", "ballot", "shuffle", "combine", "call",
 	"block", "if", "switch", "loop", "exit", "continue", "unreachable",
 }
 

@@ -111,8 +111,12 @@ func (p *printer) subject(v *Value) string {
 		return v.Global.Name
 	case OpArgument:
 		return fmt.Sprint(FieldOf(v.Imm))
-	case OpAtomic, OpBarrier, OpFence:
+	case OpAtomic, OpBarrier, OpSubgroupBarrier, OpFence:
 		return fmt.Sprint(v.Sync())
+	case OpCombine:
+		return fmt.Sprint(v.Combination())
+	case OpPointsInto:
+		return Type(v.Imm).String()
 	case OpBuiltin:
 		return fmt.Sprintf("[%d]", Builtin(v.Imm))
 	case OpWorkItem, OpImageQuery, OpVariable, OpCopy, OpClear, OpImageFetch, OpImageSample, OpImageWrite:

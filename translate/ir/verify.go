@@ -113,6 +113,16 @@ func wellTyped(v *Value) bool {
 		return is(Bool, t, t)
 	case OpOffset:
 		return t.IsPointer() && is(t, I64)
+	case OpPointsInto:
+		return t == Bool && is(GenericPtr)
+	case OpBitReverse:
+		return t == I32 && is(I32)
+	case OpDotS, OpDotU, OpDotSU, OpShuffle:
+		return t == I32 && is(I32, I32)
+	case OpBallot:
+		return is(Bool) && len(v.Results) == 4
+	case OpCombine:
+		return is(t) && t.Bits() >= 32
 	case OpWorkItem:
 		return t == I64 && is(I32)
 	case OpImageQuery:

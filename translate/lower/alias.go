@@ -153,6 +153,8 @@ func (k *Kernel) recordAccess(a *aliases) {
 		for _, object := range class.objects {
 			if param, ok := paramOf(object); ok {
 				k.Access[param] |= class.access
+			} else if object.Op == ir.OpAddress && k.Variables.holds(object.Global) {
+				k.VariableAccess |= class.access
 			}
 		}
 	}

@@ -2,13 +2,13 @@ package lower
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"clinker/translate/ir"
+	"clinker/translate/opt"
 )
 
-// Data is the constant memory that a shader reads.
+// Data is a block of device memory with its initial contents: a shader's constants, or a program's variables.
 type Data struct {
 	Bytes []byte
 	// pointers lists where Bytes holds an offset that must become an address.
@@ -25,20 +25,32 @@ func (d *Data) At(address uint64) []byte {
 	return bytes
 }
 
-// place returns g's offset in the kernel's data, adding it and what it points to if need be.
-func (k *Kernel) place(g *ir.Global) uint64 {
-	if g.Declared {
-		definition, err := k.Inliner.DefineGlobal(g)
-		if err != nil {
-			k.fail(err)
-			return 0
-		}
-		g = definition
+// NewData lays out some globals, and those that they point to.
+func NewData(globals []*ir.Global, inliner *opt.Inliner) *Data {
+	d := new(Data)
+	for _, g := range globals {
+		d.place(g, inliner)
 	}
-	if g.Space != ir.ConstantPtr {
-		k.fail(fmt.Errorf("%s: program-scope variables outside the constant address space are not supported yet", g.Name))
+	return d
+}
+
+func (d *Data) holds(g *ir.Global) (held bool) {
+	if d != nil {
+		_, held = d.offsets[g]
 	}
-	d := &k.Data
+	return held
+}
+
+// place returns the field that holds the address of g's block, and g's offset there.
+func (k *Kernel) place(g *ir.Global) (ir.FieldKind, uint64) {
+	if k.Variables.holds(g) {
+		return ir.VariablesAddress, k.Variables.offsets[g]
+	}
+	return ir.DataAddress, k.Data.place(g, k.Inliner)
+}
+
+// place returns g's offset, adding it and what it points to if need be.
+func (d *Data) place(g *ir.Global, inliner *opt.Inliner) uint64 {
 	if offset, ok := d.offsets[g]; ok {
 		return offset
 	}
@@ -50,7 +62,13 @@ func (k *Kernel) place(g *ir.Global) uint64 {
 	d.Bytes = append(d.Bytes, make([]byte, alignUp(offset+max(g.Size, 1), 4)-uint64(len(d.Bytes)))...)
 	copy(d.Bytes[offset:], g.Data)
 	for _, relocation := range g.Relocations {
-		to := k.place(relocation.Target) + uint64(relocation.Addend)
+		target := relocation.Target
+		if target.Declared {
+			if target, _ = inliner.DefineGlobal(target); target == nil {
+				continue // the linker has reported it, if a kernel can reach it
+			}
+		}
+		to := d.place(target, inliner) + uint64(relocation.Addend)
 		binary.LittleEndian.PutUint64(d.Bytes[offset+relocation.Offset:], to)
 		d.pointers = append(d.pointers, offset+relocation.Offset)
 	}

@@ -15,6 +15,7 @@ type entryBuilder struct {
 
 func (k *Kernel) makeEntry(body *opt.Uses) *ir.Func {
 	e := entryBuilder{opt.NewRewriter(k.Name, nil, nil), k}
+	k.shapeGroups(body)
 	e.Hook = func(old *ir.Value) bool {
 		if old.Op == ir.OpWorkItem {
 			e.Set(old, e.workItem(ir.Query(old.Imm), e.Get(old.Args[0])))
@@ -30,6 +31,32 @@ func (k *Kernel) makeEntry(body *opt.Uses) *ir.Func {
 		e.InlineAndReturn(body, e.arguments())
 	})
 	return e.Built()
+}
+
+// shapeGroups gives a kernel that works on sub-groups one-dimensional Vulkan work-groups. Drivers cut those
+// into runs of consecutive invocations, whereas some start a new sub-group in each row.
+func (k *Kernel) shapeGroups(body *opt.Uses) {
+	k.Shape = k.Facts.Local
+	if contains(body, func(v *ir.Value) bool { return v.Op.NeedsSubgroup() }) {
+		k.Shape, k.SubgroupSize = [3]uint32{k.stride(3), 1, 1}, k.Target.SubgroupSizeFor(k.RequiredSubgroupSize)
+	}
+}
+
+// SizeToRequire is SubgroupSize if a pipeline can require that, and else 0: then the device has no other size.
+func (k *Kernel) SizeToRequire() uint32 {
+	if k.Shape[0] > k.SubgroupSize*k.Target.Subgroups.MaxWithRequiredSize {
+		return 0
+	}
+	return k.SubgroupSize
+}
+
+// stride is the number of work-items in the first dimensions of a group.
+func (k *Kernel) stride(dims int) uint32 {
+	items := uint32(1)
+	for _, size := range k.Facts.Local[:dims] {
+		items *= size
+	}
+	return items
 }
 
 func (e entryBuilder) arguments() []*ir.Value {
@@ -77,8 +104,13 @@ func (e entryBuilder) privateCopy(index int, param ir.Param) *ir.Value {
 }
 
 func (e entryBuilder) workItem(q ir.Query, dim *ir.Value) *ir.Value {
-	if q == ir.WorkDim {
+	switch q {
+	case ir.WorkDim:
 		return e.Resize(argument(e.Builder, ir.I32, ir.Field{Kind: ir.WorkDimField}), ir.I64, false)
+	case ir.LocalIndex:
+		return e.Resize(e.localIndex(), ir.I64, false)
+	case ir.SubgroupSize:
+		return e.Const(ir.I64, uint64(e.k.Target.SubgroupSizeFor(e.k.RequiredSubgroupSize)))
 	}
 	answer := e.Const(e.indexType(), 0)
 	if q >= ir.GlobalSize && q <= ir.NumGroups {
@@ -97,6 +129,9 @@ func (e entryBuilder) answer(q ir.Query, dim int) *ir.Value {
 	case ir.GlobalID:
 		return e.add(e.position(dim), e.answer(ir.GlobalOffset, dim))
 	case ir.LocalID:
+		if e.k.Shape != e.k.Facts.Local {
+			return e.DoInt(ir.OpRemU, e.DoInt(ir.OpDivU, e.localIndex(), int64(e.k.stride(dim))), int64(e.k.Facts.Local[dim]))
+		}
 		return e.builtin(ir.InvocationID, dim, e.k.Facts.Local[dim]-1)
 	case ir.GroupID:
 		return e.add(e.builtin(ir.WorkgroupID, dim, math.MaxInt32), e.size(ir.FirstGroupField, dim))
@@ -113,6 +148,14 @@ func (e entryBuilder) answer(q ir.Query, dim int) *ir.Value {
 		return e.Const(e.indexType(), 0)
 	}
 	return e.size(ir.GlobalOffsetField, dim)
+}
+
+func (e entryBuilder) localIndex() *ir.Value {
+	index := e.Const(e.indexType(), 0)
+	for dim := 2; dim >= 0; dim-- {
+		index = e.add(e.DoInt(ir.OpMul, index, int64(e.k.Shape[dim])), e.builtin(ir.InvocationID, dim, e.k.Shape[dim]-1))
+	}
+	return index
 }
 
 // position is the global id without the global offset.
@@ -156,6 +199,6 @@ func SeesGroups(body *opt.Uses) bool {
 			q := ir.Query(v.Imm)
 			return q != ir.GlobalID && q != ir.GlobalSize && q != ir.GlobalOffset && q != ir.WorkDim
 		}
-		return v.Op == ir.OpBarrier || involves(v, func(t ir.Type) bool { return t == ir.LocalPtr })
+		return v.Op == ir.OpBarrier || v.Op.NeedsSubgroup() || involves(v, func(t ir.Type) bool { return t == ir.LocalPtr })
 	})
 }

@@ -57,13 +57,20 @@ type Kernel struct {
 	Facts  *Facts
 	// Inliner resolves the declarations of the kernel's program.
 	Inliner *opt.Inliner
-	Observe opt.Observer
+	// Variables is the block of a program that has variables, or nil.
+	Variables *Data
+	Observe   opt.Observer
 
 	// The rest is what Lower gives.
 
 	Entry *ir.Func
 	// Access has an element for each parameter.
 	Access []Access
+	// VariableAccess is what the kernel does with Variables.
+	VariableAccess Access
+	// Shape is the size of the Vulkan work-groups. SubgroupSize is 0 unless the kernel works on sub-groups.
+	Shape        [3]uint32
+	SubgroupSize uint32
 	// Untraced says that some global access cannot be traced to an argument.
 	Untraced bool
 	// Synchronizes says that work-items order their accesses against each other.
@@ -75,6 +82,8 @@ type Kernel struct {
 	// Bounds is set if accesses are checked.
 	Bounds *Bounds
 
+	// tagged says that some pointer stays generic until run time.
+	tagged bool
 	// localArgs holds, by parameter, the storage of the local arguments.
 	localArgs []*ir.Global
 	err       error
@@ -85,17 +94,18 @@ var passes = [...]struct {
 	name string
 	run  func(*Kernel, *opt.Uses) *ir.Func
 }{
-	{"optimize", (*Kernel).optimize},           // the facts make loops countable and handles constant
-	{"bounds", (*Kernel).checkBounds},          // after optimize, which takes pointers out of variables, and before any pass hides their origin
-	{"merge", (*Kernel).mergeGroups},           // after optimize, which leaves few private variables, and before memory, which needs whole objects
-	{"combine", (*Kernel).combineAccesses},     // after merge, so that each group's accesses are combined alike
-	{"services", (*Kernel).lowerServices},      // before memory, since printf becomes stores
-	{"memory", (*Kernel).lowerMemory},          // before the integer passes, since addresses become integers
-	{"arithmetic", (*Kernel).expandArithmetic}, // may use any integer width
-	{"widen", (*Kernel).widenNarrowIntegers},   // masks the counts of shifts, which split relies on
-	{"split", (*Kernel).splitWideIntegers},     // last of those that change types
-	{"loop check", (*Kernel).checkLoops},       // after every pass that makes loops
-	{"control", (*Kernel).routeJumps},          // last, since any folding can undo it
+	{"optimize", (*Kernel).optimize},               // the facts make loops countable and handles constant
+	{"bounds", (*Kernel).checkBounds},              // after optimize, which takes pointers out of variables, and before any pass hides their origin
+	{"generic", (*Kernel).dispatchGenericAccesses}, // after optimize, which resolves most, and before any pass asks for an access's space
+	{"merge", (*Kernel).mergeGroups},               // after optimize, which leaves few private variables, and before memory, which needs whole objects
+	{"combine", (*Kernel).combineAccesses},         // after merge, so that each group's accesses are combined alike
+	{"services", (*Kernel).lowerServices},          // before memory, since printf becomes stores
+	{"memory", (*Kernel).lowerMemory},              // before the integer passes, since addresses become integers
+	{"arithmetic", (*Kernel).expandArithmetic},     // may use any integer width
+	{"widen", (*Kernel).widenNarrowIntegers},       // masks the counts of shifts, which split relies on
+	{"split", (*Kernel).splitWideIntegers},         // last of those that change types
+	{"loop check", (*Kernel).checkLoops},           // after every pass that makes loops
+	{"control", (*Kernel).routeJumps},              // last, since any folding can undo it
 }
 
 // Lower makes Entry and what describes it.

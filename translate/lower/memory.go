@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"errors"
 	"math/bits"
 
 	"clinker/translate/ir"
@@ -49,9 +48,6 @@ func storedType(t ir.Type) ir.Type {
 }
 
 func (m *memoryLowerer) rewrite(old *ir.Value) bool {
-	if old.Type == ir.GenericPtr {
-		m.k.fail(errors.New("the generic address space is not supported yet"))
-	}
 	switch old.Op {
 	case ir.OpVariable, ir.OpAddress:
 		m.Set(old, m.addressOf(old))
@@ -74,7 +70,8 @@ func (m *memoryLowerer) rewrite(old *ir.Value) bool {
 
 func (m *memoryLowerer) addressOf(object *ir.Value) *ir.Value {
 	if inDeviceMemory(object.Type) {
-		return m.DoInt(ir.OpAdd, argument(m.Builder, ir.I64, ir.Field{Kind: ir.DataAddress}), int64(m.k.place(object.Global)))
+		block, offset := m.k.place(object.Global)
+		return m.DoInt(ir.OpAdd, argument(m.Builder, ir.I64, ir.Field{Kind: block}), int64(offset))
 	}
 	m.arrayOf(m.of(object), object.Type)
 	identity, _, _ := describe(object)
@@ -83,7 +80,7 @@ func (m *memoryLowerer) addressOf(object *ir.Value) *ir.Value {
 
 func (m *memoryLowerer) stored(old *ir.Value) *ir.Value {
 	if old.Type.IsPointer() {
-		return m.Resize(m.Get(old), ir.I64, false)
+		return m.widened(m.Get(old), old.Type)
 	}
 	return m.Get(old)
 }
@@ -218,26 +215,4 @@ func (m *memoryLowerer) storeWithin(pointer *ir.Value, container ir.Type, shift,
 	// Setting the new bits first and clearing after leaves a racing store of the same value intact.
 	m.Atomic(container, ir.Sync{Kind: ir.AtomicOr, Scope: ir.DeviceScope}, pointer, placed)
 	m.Atomic(container, ir.Sync{Kind: ir.AtomicAnd, Scope: ir.DeviceScope}, pointer, m.Do(ir.OpOr, keep, placed))
-}
-
-func atomicType(v *ir.Value) ir.Type {
-	if v.Type == ir.Void {
-		return v.Args[1].Type
-	}
-	return v.Type
-}
-
-func (m *memoryLowerer) atomic(old *ir.Value) {
-	memory, t := m.storageOf(old.Args[0]), atomicType(old)
-	switch {
-	case old.Args[0].Type == ir.PrivatePtr:
-		m.k.fail(errors.New("an atomic operation is applied to private memory"))
-	case memory.container(t) != t:
-		m.k.fail(errors.New("32-bit and 64-bit atomic operations on the same local variable are not supported"))
-	case inDeviceMemory(old.Args[0].Type) && m.k.alignment(m.of(old.Args[0])) < uint32(t.Size()):
-		m.k.fail(errors.New("the kernel uses atomic operations, but the host pointer of one of its buffers is not aligned for them"))
-	}
-	args := m.GetAll(old.Args)
-	args[0] = memory.pointer(m.Rewriter, args[0])
-	m.KeepWith(old, args...)
 }

@@ -60,10 +60,9 @@ func (m *memoryLowerer) arrayOf(class *aliasClass, space ir.Type) *array {
 
 // elementType picks the type that all accesses agree on, or else the one that costs least to work round.
 func (m *memoryLowerer) elementType(accesses []*ir.Value, space ir.Type) ir.Type {
-	agreed, atomic, narrowestStore := ir.Void, ir.Void, ir.I32
+	agreed, atomic, narrowestStore := ir.Void, m.k.atomicElement(accesses), ir.I32
 	for _, v := range accesses {
 		if v.Op == ir.OpAtomic {
-			atomic = max(atomic, atomicType(v))
 			continue
 		}
 		t := storedType(v.Lanes()[0].Type)

@@ -103,7 +103,7 @@ func (f *folder) staysInRange(v *ir.Value, signed bool) bool {
 // foldConstantLoad reads constant data at a known address now, and reports whether it could.
 func (r *Rewriter) foldConstantLoad(old *ir.Value) bool {
 	base, offset := BaseOf(r.Get(old.Args[0]))
-	if base.Op != ir.OpAddress || base.Type != ir.ConstantPtr || base.Global.Declared {
+	if base.Op != ir.OpAddress || !base.Global.IsReadOnly() || base.Global.Declared {
 		return false
 	}
 	g, t := base.Global, old.Results[0].Type

@@ -17,8 +17,10 @@ var passes = [...]struct {
 	name string
 	run  func(*ir.Func) *ir.Func
 }{
-	{"promote", Promote}, // first, since a loop's counter is a variable until then
-	{"unroll", Unroll},   // makes offsets constant, for the next round's promote
+	{"spaces", ResolveSpaces}, // frees what inlined calls took the address of
+	{"promote", Promote},      // early, since a loop's counter is a variable until then
+	{"spaces", ResolveSpaces}, // for the pointers that were variables, so that unroll sees private accesses
+	{"unroll", Unroll},        // makes offsets constant, for the next round's promote
 }
 
 // maxRounds bounds how often the passes feed each other: a pointer held in an array held in a struct takes three.

@@ -12,6 +12,8 @@ type Rewriter struct {
 	Hook func(old *ir.Value) bool
 	// Retype, if set, gives the new type of each old one.
 	Retype func(ir.Type) ir.Type
+	// TypeOf, if set, gives the new type of each old result instead.
+	TypeOf func(old *ir.Value) ir.Type
 	// Parts, if set, says how many new values stand for an old one, up to MaxParts.
 	Parts func(old *ir.Value) int
 	// Part selects the part that Get and Set deal with.
@@ -182,8 +184,12 @@ func (r *Rewriter) partType(t ir.Type, part int) ir.Type {
 func (r *Rewriter) newTypes(olds []*ir.Value) []ir.Type {
 	types := make([]ir.Type, 0, len(olds))
 	for _, old := range olds {
+		t := old.Type
+		if r.TypeOf != nil {
+			t = r.TypeOf(old)
+		}
 		for part := range r.partsOf(old) {
-			types = append(types, r.partType(old.Type, part))
+			types = append(types, r.partType(t, part))
 		}
 	}
 	return types

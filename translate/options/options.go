@@ -44,6 +44,8 @@ type Options struct {
 	// UniformGroups is set by -cl-uniform-work-group-size, and for OpenCL C 1.x.
 	UniformGroups bool
 	KernelArgInfo bool // -cl-kernel-arg-info
+	// PrivatePointers makes unqualified pointers private in every version. Only the built-in library sets it.
+	PrivatePointers bool
 
 	NoWarnings        bool // -w
 	WarningsAreErrors bool // -Werror

@@ -18,6 +18,11 @@ type Target struct {
 	Storage8, Storage16 bool
 	// Atomics64 allows 64-bit integer atomics in both buffers and work-group memory.
 	Atomics64 bool
+	// SingleAtomics and DoubleAtomics list the float atomics that are instructions. The others are loops.
+	SingleAtomics, DoubleAtomics FloatAtomics
+	// IntegerDot allows dot products of packed bytes.
+	IntegerDot bool
+	Subgroups  Subgroups
 	// MemoryModel is the Vulkan memory model, with device scope.
 	MemoryModel bool
 	// Half, Single and Double are the float controls of each width. Where the device cannot set
@@ -45,6 +50,9 @@ type FloatControls struct {
 	RoundToNearest bool // RoundingModeRTE
 }
 
+// FloatAtomics lists the atomic arithmetic that a device has for one float width.
+type FloatAtomics struct{ GlobalAdd, LocalAdd, GlobalMinMax, LocalMinMax bool }
+
 // Portable is a desktop-class device of no particular driver.
 func Portable() *Target {
 	exact := FloatControls{KeepSpecials: true, KeepDenormals: true, RoundToNearest: true}
@@ -52,6 +60,8 @@ func Portable() *Target {
 	t.Int8, t.Int16, t.Int64, t.Float16, t.Float64 = true, true, true, true, true
 	t.Storage8, t.Storage16, t.Atomics64, t.MemoryModel = true, true, true, true
 	t.Half, t.Single, t.Double = exact, exact, exact
+	t.SingleAtomics, t.IntegerDot = FloatAtomics{GlobalAdd: true, LocalAdd: true}, true
+	t.Subgroups = Subgroups{Exchange: true, Arithmetic: true, Clustered: true, Long: true, Sizes: t.SubgroupSize}
 	t.Images, t.ReadWithoutFormat, t.WriteWithoutFormat = true, true, true
 	t.LocalMemoryBytes, t.MaxInvocations, t.MaxLocalSize = 32<<10, 1024, [3]uint32{1024, 1024, 64}
 	return t

@@ -93,7 +93,7 @@ func (g *generator) readConstant(pointer *ir.Value, offset uint64, t ir.Type) *i
 	at, ok := constantOf(pointer)
 	data := at.Base
 	offset += at.Bits
-	if !ok || data == nil || data.Space != ir.ConstantPtr || data.Data == nil || len(data.Relocations) > 0 ||
+	if !ok || data == nil || !data.IsReadOnly() || data.Data == nil || len(data.Relocations) > 0 ||
 		offset > data.Size || offset+t.Size() > data.Size {
 		g.evaluator.failed = true
 		return g.b.Const(t, 0)

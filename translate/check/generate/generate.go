@@ -106,7 +106,7 @@ func laneType(t *types.Type) ir.Type {
 func PointerType(space types.Space) ir.Type {
 	return [...]ir.Type{
 		types.NoSpace: ir.PrivatePtr, types.Private: ir.PrivatePtr, types.Global: ir.GlobalPtr,
-		types.Constant: ir.ConstantPtr, types.Local: ir.LocalPtr,
+		types.Constant: ir.ConstantPtr, types.Local: ir.LocalPtr, types.Generic: ir.GenericPtr,
 	}[space]
 }
 

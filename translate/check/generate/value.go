@@ -204,6 +204,8 @@ func (g *generator) convert(e *tree.Expr, to *types.Type) lanes {
 				one = -1
 			}
 			converted[i] = g.b.Select(x[i], g.b.Float(t, one), g.b.Const(t, 0))
+		case t.IsPointer() && x[i].Type.IsPointer():
+			converted[i] = g.b.Bitcast(x[i], t)
 		case t.IsPointer():
 			converted[i] = g.b.Bitcast(g.b.Resize(x[i], ir.I64, from.IsSigned()), t)
 		case x[i].Type.IsPointer():

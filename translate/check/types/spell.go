@@ -15,7 +15,7 @@ var kindNames = [...]string{
 func (k Kind) String() string { return kindNames[k] }
 
 func (s Space) String() string {
-	return [...]string{"", "__private", "__global", "__constant", "__local"}[s]
+	return [...]string{"", "__private", "__global", "__constant", "__local", "__generic"}[s]
 }
 
 func (a Access) String() string {

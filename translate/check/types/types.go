@@ -45,7 +45,11 @@ const (
 	Global
 	Constant
 	Local
+	Generic
 )
+
+// Encloses reports whether a pointer into inner converts to one into s without a cast.
+func (s Space) Encloses(inner Space) bool { return s == inner || s == Generic && inner != Constant }
 
 // Access is an image's access qualifier.
 type Access uint8

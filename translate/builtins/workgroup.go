@@ -1,0 +1,133 @@
+package builtins
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"clinker/translate/ir"
+)
+
+// A work-group function passes values through a scratch array in local memory: one cell for the whole group, then
+// one for each sub-group. Each call has two barriers, and needs none after it. Outside its barriers, the group's
+// cell is only read, and a sub-group's cell matters only to that sub-group's last work-item.
+
+type scratchKey struct {
+	carrier ir.Type
+	cells   uint32
+}
+
+// scratches holds the *ir.Global of each scratchKey, which all calls in a kernel share.
+var scratches sync.Map
+
+func (s *set) scratchFor(k Kind) *ir.Global {
+	key := scratchKey{carrier(k), 1 + s.Target.MaxSubgroups()}
+	size := key.carrier.Size()
+	scratch, _ := scratches.LoadOrStore(key, &ir.Global{
+		Name: "scratch", Space: ir.LocalPtr, Linkage: ir.Internal, Size: size * uint64(key.cells), Align: uint32(size),
+	})
+	return scratch.(*ir.Global)
+}
+
+var workGroupKinds = numbers[Int-Char:]
+
+func (s *set) workGroup() {
+	name, named := strings.CutPrefix(s.name, "work_group_")
+	if !named || s.Version < 200 {
+		return
+	}
+	first := len(s.overloads)
+	switch name {
+	case "all":
+		name = "reduce_logical_and"
+	case "any":
+		name = "reduce_logical_or"
+	case "broadcast":
+		for _, t := range s.types(workGroupKinds, scalarWidth) {
+			for dims := 1; dims <= 3; dims++ {
+				s.add(t.Kind, workGroupBroadcast, t, append([]Type{t}, slices.Repeat([]Type{sizeT}, dims)...)...)
+			}
+		}
+	}
+	if f, ok := parseCollective(name); ok && f.scan != ir.ClusteredReduction {
+		s.addCollective(f, workGroupKinds, combiner.acrossWorkGroup)
+	}
+	for i := first; i < len(s.overloads); i++ {
+		s.overloads[i].Scratch = s.scratchFor(s.overloads[i].kind)
+	}
+}
+
+// cell is an element of the scratch array.
+type cell struct {
+	c       *call
+	pointer *ir.Value
+}
+
+func (c *call) groupCell() cell { return cell{c, c.Address(c.Scratch)} }
+
+func (c *call) subgroupCell(id *ir.Value) cell {
+	bytes := c.DoInt(ir.OpMul, c.Resize(c.DoInt(ir.OpAdd, id, 1), ir.I64, false), int64(c.Scratch.Align))
+	return cell{c, c.Do(ir.OpOffset, c.Address(c.Scratch), bytes)}
+}
+
+func (p cell) load() *ir.Value {
+	return p.c.Load(p.pointer, carrier(p.c.kind), 1, p.c.Scratch.Align, 0)[0]
+}
+
+func (p cell) storeIf(cond, x *ir.Value) {
+	p.c.When(cond, func() { p.c.Store(p.pointer, one(x), p.c.Scratch.Align, 0) })
+}
+
+func (c *call) localBarrier() { c.Barrier(ir.LocalMemory, ir.WorkGroupScope) }
+
+func workGroupBroadcast(c *call) []*ir.Value {
+	index := c.Int(ir.I64, 0)
+	for dim := len(c.args) - 2; dim >= 0; dim-- {
+		index = c.Do(ir.OpAdd, c.Do(ir.OpMul, index, c.query(ir.LocalSize, int64(dim))), c.arg(1+dim))
+	}
+	c.localBarrier()
+	c.groupCell().storeIf(c.Do(ir.OpEq, index, c.query(ir.LocalIndex, 0)), c.Extract(c.args[0], 0, carrier(c.kind)))
+	c.localBarrier()
+	return c.Reinterpret(one(c.groupCell().load()), c.kind.lane(), 1)
+}
+
+// acrossWorkGroup combines within each sub-group, and has the first one, which is full, combine their totals.
+// So every work-item gets the same bits from a reduction.
+func (c combiner) acrossWorkGroup(scan ir.Scan, x *ir.Value) *ir.Value {
+	within := c.acrossSubgroup(scan, x)
+	alone := c.DoInt(ir.OpEq, c.subgroupsIn(ir.LocalSize), 1)
+	return c.Choose(alone, []ir.Type{x.Type}, func() []*ir.Value { return one(within) }, func() []*ir.Value {
+		total, last := within, c.DoInt(ir.OpSub, c.subgroupSize(), 1)
+		if scan == ir.ExclusiveScan {
+			total = c.apply(within, x)
+		}
+		own := c.subgroupCell(c.subgroupID())
+		own.storeIf(c.Do(ir.OpEq, c.subgroupLocalID(), last), total)
+		c.localBarrier()
+		c.When(c.DoInt(ir.OpEq, c.subgroupID(), 0), func() { c.combineTotals(scan) })
+		c.localBarrier()
+		if scan == ir.Reduction {
+			return one(c.groupCell().load())
+		}
+		return one(c.apply(c.shuffled(one(own.load()), last)[0], within))
+	})[0]
+}
+
+// combineTotals leaves a reduction in the group's cell, or gives each sub-group's cell the total of those before it.
+func (c combiner) combineTotals(scan ir.Scan) {
+	count, step, id := c.subgroupsIn(ir.LocalSize), c.maxSubgroupSize(), c.subgroupLocalID()
+	total := c.fold(count, step, func(start, total *ir.Value) *ir.Value {
+		index := c.Do(ir.OpAdd, start, id)
+		at, exists := c.subgroupCell(index), c.Do(ir.OpLtU, index, count)
+		x := c.Choose(exists, []ir.Type{total.Type}, func() []*ir.Value { return one(at.load()) }, func() []*ir.Value { return one(c.identity()) })[0]
+		if scan == ir.Reduction {
+			return c.apply(total, x)
+		}
+		before := c.apply(total, c.acrossSubgroup(ir.ExclusiveScan, x))
+		at.storeIf(exists, before)
+		return c.shuffled(one(c.apply(before, x)), c.DoInt(ir.OpSub, step, 1))[0]
+	})
+	if scan == ir.Reduction {
+		c.groupCell().storeIf(c.DoInt(ir.OpEq, id, 0), c.acrossSubgroup(ir.Reduction, total))
+	}
+}

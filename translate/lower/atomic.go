@@ -1,0 +1,125 @@
+package lower
+
+import (
+	"errors"
+
+	"clinker/translate/ir"
+)
+
+func atomicType(v *ir.Value) ir.Type {
+	if v.Type == ir.Void {
+		return v.Args[1].Type
+	}
+	return v.Type
+}
+
+// hasFloatAtomic reports whether v is float arithmetic that the device has an atomic instruction for.
+func (k *Kernel) hasFloatAtomic(v *ir.Value) bool {
+	has, space := k.Target.SingleAtomics, v.Args[0].Type
+	switch {
+	case v.Type == ir.F64:
+		has = k.Target.DoubleAtomics
+	case v.Type != ir.F32:
+		return false
+	}
+	if v.Sync().Kind == ir.AtomicFAdd {
+		return space == ir.GlobalPtr && has.GlobalAdd || space == ir.LocalPtr && has.LocalAdd
+	}
+	return space == ir.GlobalPtr && has.GlobalMinMax || space == ir.LocalPtr && has.LocalMinMax
+}
+
+// atomicElement returns the element type of an array with these accesses, or Void if none is atomic.
+// That is a float only if the device can make every one of them on floats.
+func (k *Kernel) atomicElement(accesses []*ir.Value) ir.Type {
+	integer, float := ir.Void, ir.Void
+	for _, v := range accesses {
+		if v.Op == ir.OpAtomic {
+			if integer = max(integer, atomicType(v).Int(), ir.I32); k.hasFloatAtomic(v) {
+				float = v.Type
+			}
+		}
+	}
+	for _, v := range accesses {
+		switch {
+		case float == ir.Void:
+			return integer
+		case v.Op != ir.OpAtomic:
+			if min(uint64(v.Align), v.Lanes()[0].Type.Size()) < float.Size() {
+				return integer
+			}
+		case atomicType(v).Size() != float.Size() || v.Sync().Kind > ir.AtomicExchange && !k.hasFloatAtomic(v):
+			return integer
+		}
+	}
+	return float
+}
+
+// atomicStorage is memory that is reached in units of one type.
+type atomicStorage struct {
+	storage
+	unit ir.Type
+}
+
+func (s atomicStorage) container(ir.Type) ir.Type { return s.unit }
+
+func (m *memoryLowerer) atomic(old *ir.Value) {
+	space, t, sync := old.Args[0].Type, atomicType(old), old.Sync()
+	memory := atomicStorage{m.storageOf(old.Args[0]), t}
+	switch {
+	case !inDeviceMemory(space):
+		memory.unit = memory.storage.container(t)
+	case m.k.alignment(m.of(old.Args[0])) < uint32(t.Size()):
+		m.k.fail(errors.New("the kernel uses atomic operations, but the host pointer of one of its buffers is not aligned for them"))
+	case !m.k.hasFloatAtomic(old):
+		memory.unit = max(t.Int(), ir.I32)
+	}
+	args := m.GetAll(old.Args)
+	unit, operands := memory.unit, args[1:]
+	pointer, shift := m.locate(access{storage: memory, address: args[0]}, piece{typ: t, align: uint32(t.Size())})
+	part := func(whole *ir.Value) *ir.Value {
+		return m.Bitcast(m.Resize(m.Do(ir.OpShrU, whole, shift), t.Int(), false), t)
+	}
+	update := func(whole *ir.Value) *ir.Value {
+		changed := m.Bitcast(m.atomicResult(sync.Kind, part(whole), operands), t.Int())
+		kept := m.Do(ir.OpAnd, whole, m.Not(m.Do(ir.OpShl, m.Const(unit, t.Mask()), shift)))
+		return m.Do(ir.OpOr, kept, m.Do(ir.OpShl, m.Resize(changed, unit, false), shift))
+	}
+	switch {
+	case space == ir.PrivatePtr:
+		whole := m.Load(pointer, unit, 1, uint32(unit.Size()), 0)[0]
+		m.Store(pointer, []*ir.Value{update(whole)}, uint32(unit.Size()), 0)
+		m.Set(old, part(whole))
+	case unit == t || unit.IsFloat():
+		for i, operand := range operands {
+			operands[i] = m.Bitcast(operand, unit)
+		}
+		if args[0] = pointer; old.Type == ir.Void {
+			m.Atomic(unit, sync, args...)
+		} else {
+			m.Set(old, m.Bitcast(m.Atomic(unit, sync, args...), t))
+		}
+	case sync.Kind == ir.AtomicLoad:
+		m.Set(old, part(m.Atomic(unit, sync, pointer)))
+	default:
+		m.Set(old, part(m.AtomicUpdate(unit, sync, pointer, update)))
+	}
+}
+
+var atomicArithmetic = [...]ir.Op{
+	ir.AtomicAdd: ir.OpAdd, ir.AtomicSub: ir.OpSub, ir.AtomicAnd: ir.OpAnd, ir.AtomicOr: ir.OpOr, ir.AtomicXor: ir.OpXor,
+	ir.AtomicMinS: ir.OpMinS, ir.AtomicMinU: ir.OpMinU, ir.AtomicMaxS: ir.OpMaxS, ir.AtomicMaxU: ir.OpMaxU,
+	ir.AtomicFAdd: ir.OpFAdd, ir.AtomicFMin: ir.OpFMin, ir.AtomicFMax: ir.OpFMax,
+}
+
+// atomicResult is what an atomic operation leaves in place of a value.
+func (m *memoryLowerer) atomicResult(kind ir.AtomicKind, value *ir.Value, operands []*ir.Value) *ir.Value {
+	switch kind {
+	case ir.AtomicLoad:
+		return value
+	case ir.AtomicStore, ir.AtomicExchange:
+		return operands[0]
+	case ir.AtomicCompareExchange:
+		return m.Select(m.Do(ir.OpEq, value, operands[1]), operands[0], value)
+	}
+	return m.Do(atomicArithmetic[kind], value, operands[0])
+}
