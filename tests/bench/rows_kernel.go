@@ -47,7 +47,8 @@ func checked[T number](w *worker, source string, shape cl.Range, count int, inpu
 var kernelRows = []row{
 	{"kernel: triad, 64 Mi floats", triad},
 	{"kernel: 3x3 byte blur, 8192²", blur},
-	{"kernel: tree reduction, 64 Mi floats", reduction},
+	{"kernel: tree reduction, 64 Mi floats", treeReduction},
+	{"kernel: work_group_reduce_add, 64 Mi floats", builtInReduction},
 	{"kernel: tiled GEMM, 4096³", gemm},
 	{"kernel: six math functions, 64 Mi floats", sixMath},
 	{"kernel: n-body, 64 Ki bodies", nBody},
@@ -83,10 +84,8 @@ func blur(w *worker) float64 {
 	})
 }
 
-func reduction(w *worker) float64 {
-	n := w.size(64<<20, 1<<20)
-	in := generate(n, fraction)
-	return checked(w, `kernel void k(global float *out, global const float *in, local float *sums) {
+func treeReduction(w *worker) float64 {
+	return reduction(w, `kernel void k(global float *out, global const float *in, local float *sums) {
 		int l = get_local_id(0);
 		sums[l] = in[get_global_id(0)];
 		for (int step = get_local_size(0) / 2; step > 0; step /= 2) {
@@ -94,7 +93,22 @@ func reduction(w *worker) float64 {
 			if (l < step) sums[l] += sums[l + step];
 		}
 		if (l == 0) out[get_group_id(0)] = sums[0];
-	}`, cl.Global(n).In(groupSize), n/groupSize, []any{upload(w, in), cl.Local(4 * groupSize)}, 1e-5, func(group int) (sum float32) {
+	}`, cl.Local(4*groupSize))
+}
+
+func builtInReduction(w *worker) float64 {
+	w.options = "-cl-std=CL3.0"
+	defer func() { w.options = "" }()
+	return reduction(w, `kernel void k(global float *out, global const float *in) {
+		float sum = work_group_reduce_add(in[get_global_id(0)]);
+		if (get_local_id(0) == 0) out[get_group_id(0)] = sum;
+	}`)
+}
+
+func reduction(w *worker, source string, more ...any) float64 {
+	n := w.size(64<<20, 1<<20)
+	in := generate(n, fraction)
+	return checked(w, source, cl.Global(n).In(groupSize), n/groupSize, append([]any{upload(w, in)}, more...), 1e-5, func(group int) (sum float32) {
 		for _, value := range in[group*groupSize:][:groupSize] {
 			sum += value
 		}

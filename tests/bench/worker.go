@@ -21,6 +21,8 @@ const startRow = "start: first call to a usable queue"
 
 // worker measures the first device of the first platform.
 type worker struct {
+	// options are those that kernel builds with.
+	options string
 	device  cl.Device
 	context cl.Context
 	queue   cl.Queue
@@ -110,7 +112,7 @@ func own[H cl.Object](w *worker, object H) H {
 // kernel builds a source whose kernel is named k, and sets its arguments.
 func (w *worker) kernel(source string, args ...any) cl.Kernel {
 	program := own(w, must(w.context.NewProgram(source)))
-	check(program.Build(""))
+	check(program.Build(w.options))
 	kernel := own(w, must(program.NewKernel("k")))
 	check(kernel.SetArgs(args...))
 	return kernel

@@ -71,7 +71,7 @@ func TestFaultsAreReportedAndHarmNothing(t *testing.T) {
 		`if (i < 4) a[i] = table[i] * (n - 8) + i;`:                                    "(3, 0, 0), reads 4 bytes at offset 12 of the constant variable table, which has 12 bytes",
 		`int t[7]; t[i] = i; a[0] = t[0] * (n - 8);`:                                   "(7, 0, 0), writes 4 bytes at offset 28 of a private variable, which has 28 bytes",
 		`int t[4]; for (int j = 0; j <= 4; j++) t[j] = j;`:                             "writes 4 bytes at offset 16 of a private variable, which has 16 bytes",
-		`if (!i) { while (*b != 99) b++; *a = *b; }`:                                    "(0, 0, 0), reads 4 bytes at offset 32" + ofB,
+		`if (!i) { while (*b != 99) b++; *a = *b; }`:                                   "(0, 0, 0), reads 4 bytes at offset 32" + ofB,
 		`a[i + 5] = i + 5;`:                                                            "4 other work-items went out of bounds too",
 		`Pointers s = {{b + 1, b + 2}}; s.p[i & 1][-2] += 0;`:                          "reads 4 bytes at offset -4" + ofB,
 		`int t[2]; Pointers s = {.q = {t, t}}; s.q[i & 1][i == 6 ? 2 : 0] = 1;`:        "(6, 0, 0), writes 4 bytes at offset 8 of a private variable, which has 8 bytes",

@@ -45,6 +45,20 @@ func TestFloatAtomics(t *testing.T) {
 	})
 }
 
+func TestFencesThatOnlySomeWorkItemsPass(t *testing.T) {
+	s := harness.Open(t)
+	out := make([]int32, 4)
+	s.Run(s.Kernel(`kernel void k(volatile global int *out) {
+		for (int i = 0; i < get_local_id(0); i++) {
+			mem_fence(CLK_GLOBAL_MEM_FENCE);
+			atomic_inc(out);
+			atomic_fetch_add((atomic_int *)out + 1, 2 + out[3]);
+		}
+		atomic_inc(out + 2);
+	}`, "-cl-std=CL2.0"), cl.Global(64).In(64), out)
+	assert.Equal(t, []int32{2016, 4032, 64, 0}, out)
+}
+
 func TestAtomicsOfSeveralKindsInOneObject(t *testing.T) {
 	s := harness.Open(t)
 	s.Need("cl_khr_int64_base_atomics")

@@ -180,7 +180,9 @@ func TestSubgroupIDsAndBallots(t *testing.T) {
 	mask := func(call string, want func(at item) uint64) groupProbe {
 		return groupProbe{"as_ulong2(" + call + ").x", true, func(at item) (uint64, bool) { return want(at), true }}
 	}
-	count := func(at item) int { return len(slices.DeleteFunc(slices.Clone(at.active), func(a bool) bool { return !a })) }
+	count := func(at item) int {
+		return len(slices.DeleteFunc(slices.Clone(at.active), func(a bool) bool { return !a }))
+	}
 	checkGroups(s, ulong, size, []groupProbe{
 		gives("get_sub_group_local_id()", func(at item) int { return at.id }),
 		gives("get_local_linear_id() - get_sub_group_id() * get_max_sub_group_size()", func(at item) int { return at.id }),

@@ -23,21 +23,23 @@ const groupSize = 64
 
 // Each body gives the same results whether or not its groups are merged and n is fixed.
 var bodies = map[string]string{
-	"stream":          `out[i] = 3 * in[i] + in[l];`,
-	"guard":           `if (i >= n - 70) return; out[i] = in[i + 70];`,
-	"borders":         `int sum = 0; for (int d = -2; d <= 2; d++) if (i + d >= 0 && i + d < n) sum += in[i + d]; out[i] = sum;`,
-	"wrong guesses":   `if (i % 3 == 0) { out[i] += 1; return; } out[i] += in[i];`,
-	"guess too late":  `out[i] += 1; if (i % 3 == 0) out[i] += in[i];`,
-	"by data":         `if (in[i] & 1) out[i] = in[n - 1 - i]; else if (in[i] & 2) out[i] += 5;`,
-	"common loop":     `int sum = 0; for (int j = 0; j < n % 7 + 3; j++) sum += in[j] ^ in[i]; out[i] = sum;`,
-	"division":        `out[i] = in[i / (n % 11 + 2)] % (n - 100) + i % n;`,
-	"loop by data":    `int sum = 0; for (int j = 0; j < (in[i] & 3); j++) sum += in[j]; out[i] = sum;`,
-	"switch":          `switch (i / 64 % 3) { case 0: out[i] = 1; break; case 1: out[i] = in[i]; break; default: out[i] += l; }`,
-	"histogram":       `atomic_inc(out + (in[i] & 255)); atomic_inc(out + 256);`,
-	"narrow stores":   `((global uchar *)out)[i] = in[i];`,
-	"common tile":     `local int t[64]; t[l] = in[l]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l] + in[i];`,
-	"tile by group":   `local int t[64]; t[l] = 7; if (i / 64 % 3 == 0) t[l] = 9; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l];`,
-	"local histogram": `local int t[64]; t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(t + (in[i] & 63)); barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[l];`,
+	"stream":           `out[i] = 3 * in[i] + in[l];`,
+	"guard":            `if (i >= n - 70) return; out[i] = in[i + 70];`,
+	"borders":          `int sum = 0; for (int d = -2; d <= 2; d++) if (i + d >= 0 && i + d < n) sum += in[i + d]; out[i] = sum;`,
+	"wrong guesses":    `if (i % 3 == 0) { out[i] += 1; return; } out[i] += in[i];`,
+	"guess too late":   `out[i] += 1; if (i % 3 == 0) out[i] += in[i];`,
+	"by data":          `if (in[i] & 1) out[i] = in[n - 1 - i]; else if (in[i] & 2) out[i] += 5;`,
+	"common loop":      `int sum = 0; for (int j = 0; j < n % 7 + 3; j++) sum += in[j] ^ in[i]; out[i] = sum;`,
+	"division":         `out[i] = in[i / (n % 11 + 2)] % (n - 100) + i % n;`,
+	"loop by data":     `int sum = 0; for (int j = 0; j < (in[i] & 3); j++) sum += in[j]; out[i] = sum;`,
+	"switch":           `switch (i / 64 % 3) { case 0: out[i] = 1; break; case 1: out[i] = in[i]; break; default: out[i] += l; }`,
+	"histogram":        `atomic_inc(out + (in[i] & 255)); atomic_inc(out + 256);`,
+	"narrow stores":    `((global uchar *)out)[i] = in[i];`,
+	"common tile":      `local int t[64]; t[l] = in[l]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l] + in[i];`,
+	"tile by group":    `local int t[64]; t[l] = 7; if (i / 64 % 3 == 0) t[l] = 9; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l];`,
+	"local histogram":  `local int t[64]; t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(t + (in[i] & 63)); barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[l];`,
+	"group functions":  `out[i] = work_group_reduce_add(in[i]) + work_group_scan_inclusive_max(in[i] ^ l);`,
+	"ballots by group": `if ((l + i / 64) % 3 == 0) out[i] = sub_group_ballot(1).x + sub_group_non_uniform_reduce_add(l);`,
 	"reduction": `local int t[64];
 		t[l] = i < n - 5 ? in[i] : 0;
 		for (int s = get_local_size(0) / 2; s > 0; s /= 2) {
@@ -61,8 +63,8 @@ func TestTunedShadersMatchPlainOnes(t *testing.T) {
 			s := s.For(t)
 			body := "int i = get_global_id(0), l = get_local_id(0);" + body + "}"
 			// A kernel with a volatile access is never merged.
-			plain := s.Kernel("kernel void k(global int *out, global const int *in, volatile global int *size) { int n = *size;" + body)
-			tuned := s.Kernel("kernel void k(global int *out, global const int *in, int n) {" + body)
+			plain := s.Kernel("kernel void k(global int *out, global const int *in, volatile global int *size) { int n = *size;"+body, "-cl-std=CL3.0")
+			tuned := s.Kernel("kernel void k(global int *out, global const int *in, int n) {"+body, "-cl-std=CL3.0")
 			want, got := make([]int32, n), make([]int32, n)
 			s.Run(plain, cl.Global(n).In(groupSize), want, in, []int32{int32(n)})
 			s.Run(tuned, cl.Global(n).In(groupSize), got, in, int32(n))

@@ -140,7 +140,7 @@ func (e *emitter) appendMemoryOperands(operands []uint32, access *ir.Value) []ui
 		return operands
 	}
 	operands[mask] |= spirv.AccessNonPrivatePointer
-	if !access.Has(ir.Volatile) {
+	if !access.Has(ir.Volatile) || e.k.Target.WaitsAtFences() { // what follows is a fence to the driver
 		return operands
 	}
 	if access.Op == ir.OpLoad {

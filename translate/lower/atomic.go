@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"clinker/translate/ir"
+	"clinker/translate/opt"
 )
 
 func atomicType(v *ir.Value) ir.Type {
@@ -122,4 +123,32 @@ func (m *memoryLowerer) atomicResult(kind ir.AtomicKind, value *ir.Value, operan
 		return m.Select(m.Do(ir.OpEq, value, operands[1]), operands[0], value)
 	}
 	return m.Do(atomicArithmetic[kind], value, operands[0])
+}
+
+// dropFences serves a driver that waits at them. Volatile accesses stay in order without.
+func (k *Kernel) dropFences(uses *opt.Uses) *ir.Func {
+	isFence := func(v *ir.Value) bool {
+		return v.Op == ir.OpFence || v.Op == ir.OpSubgroupBarrier || v.Op == ir.OpAtomic && v.Sync().Order != ir.Relaxed
+	}
+	if !k.Target.WaitsAtFences() || !contains(uses, isFence) {
+		return uses.Func
+	}
+	return opt.Rewrite(uses, func(r *opt.Rewriter) {
+		r.Hook = func(old *ir.Value) bool {
+			switch changed := *old; {
+			case old.Op == ir.OpAtomic:
+				relaxed := ir.Sync{Kind: old.Sync().Kind, Scope: old.Sync().Scope}
+				if relaxed.Kind == ir.AtomicStore {
+					relaxed.Kind = ir.AtomicExchange // which later loads do not overtake
+				}
+				r.Set(old, r.Atomic(atomicType(old), relaxed, r.GetAll(old.Args)...))
+			case (old.Op == ir.OpLoad || old.Op == ir.OpStore) && old.Args[0].Type != ir.ConstantPtr:
+				changed.Flags |= ir.Volatile
+				r.Keep(&changed)
+			default:
+				return isFence(old)
+			}
+			return true
+		}
+	})
 }

@@ -1,8 +1,8 @@
 package lower
 
 import (
-	"fmt"
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 

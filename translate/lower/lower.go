@@ -99,6 +99,7 @@ var passes = [...]struct {
 	{"generic", (*Kernel).dispatchGenericAccesses}, // after optimize, which resolves most, and before any pass asks for an access's space
 	{"merge", (*Kernel).mergeGroups},               // after optimize, which leaves few private variables, and before memory, which needs whole objects
 	{"combine", (*Kernel).combineAccesses},         // after merge, so that each group's accesses are combined alike
+	{"fences", (*Kernel).dropFences},               // after merge, which must see them
 	{"services", (*Kernel).lowerServices},          // before memory, since printf becomes stores
 	{"memory", (*Kernel).lowerMemory},              // before the integer passes, since addresses become integers
 	{"arithmetic", (*Kernel).expandArithmetic},     // may use any integer width

@@ -81,10 +81,10 @@ func (k *Kernel) MergeFactor() int {
 }
 
 // cannotMerge reports whether an instruction may let work-groups wait for each other, needs storage for each,
-// or is one whose pointer or whose fellow work-items the analysis does not follow.
+// or has a pointer whose space is unknown.
 func cannotMerge(v *ir.Value) bool {
 	return v.Has(ir.Volatile) || v.Op == ir.OpFence || v.Op == ir.OpPrintf || v.Op == ir.OpVariable ||
-		v.Op.NeedsSubgroup() || involves(v, isGeneric) ||
+		involves(v, isGeneric) ||
 		slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpAtomic })
 }
 

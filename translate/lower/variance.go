@@ -28,7 +28,7 @@ func findVariance(uses *opt.Uses) *variance {
 	a := &variance{
 		uses: uses, aliases: findAliases(uses), varying: make([]bool, n), loaded: make([]bool, n),
 		apart: map[*ir.Value]bool{}, guessed: map[*ir.Value]bool{}, ownCopy: map[*aliasClass]bool{}, stored: map[route]bool{},
-		cooperates: contains(uses, func(v *ir.Value) bool { return v.Op == ir.OpBarrier || v.Type == ir.LocalPtr }),
+		cooperates: contains(uses, func(v *ir.Value) bool { return v.Op == ir.OpBarrier || v.Op.NeedsSubgroup() || v.Type == ir.LocalPtr }),
 	}
 	for a.changed = true; a.changed; {
 		a.changed = false

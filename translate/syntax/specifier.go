@@ -207,7 +207,7 @@ func (p *Parser) attribute() Attribute {
 	}
 	switch a.Name {
 	case "aligned", "ext_vector_type", "vector_size", "reqd_work_group_size", "work_group_size_hint",
-		"opencl_unroll_hint":
+		"intel_reqd_sub_group_size", "opencl_unroll_hint":
 		a.Args = p.arguments()
 	case "vec_type_hint":
 		a.Type = p.parenthesizedType()

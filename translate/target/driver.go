@@ -23,6 +23,10 @@ func (t *Target) LimitsLoops() bool {
 	return t.Driver == Lavapipe && t.DriverVersion.Before(25, 0)
 }
 
+// WaitsAtFences reports whether the driver takes every fence for a barrier, and so ends a work-group early
+// if its sub-groups pass different numbers of them. Its atomics are sequentially consistent whatever they ask for.
+func (t *Target) WaitsAtFences() bool { return t.Driver == Lavapipe && t.DriverVersion.Before(25, 0) }
+
 // FusesFMA reports whether the device's Fma instruction is known to round once.
 func (t *Target) FusesFMA() bool {
 	return t.Driver == NVIDIA || t.Driver == Lavapipe && !t.DriverVersion.Before(26, 2)
