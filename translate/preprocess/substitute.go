@@ -116,5 +116,9 @@ func stringize(tokens []token.Token) string {
 	if backslashes := len(text) - len(strings.TrimRight(text, `\`)); backslashes%2 == 1 {
 		text = text[:len(text)-1]
 	}
-	return `"` + text + `"`
+	if literal := `"` + text + `"`; Classify(literal) == token.String {
+		return literal
+	}
+	// A stray quote or backslash would end the string early.
+	return `"` + literalEscaper.Replace(spell(tokens, func(t token.Token) string { return t.Text })) + `"`
 }
