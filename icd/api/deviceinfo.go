@@ -31,7 +31,7 @@ var deviceAnswers = sync.OnceValue(func() map[*object.Device]answers {
 	all := map[*object.Device]answers{}
 	for _, d := range object.Devices() {
 		all[d] = answers{}
-		for _, part := range []func(*object.Device) answers{identity, execution, arithmetic, memoryLimits, imageLimits, languageFeatures, runtimeExtensions, absentFeatures} {
+		for _, part := range []func(*object.Device) answers{identity, execution, arithmetic, memoryLimits, imageLimits, languageFeatures, runtimeExtensions, intermediateLanguages, absentFeatures} {
 			maps.Copy(all[d], part(d))
 		}
 	}
@@ -213,8 +213,6 @@ func absentFeatures(*object.Device) answers {
 	a := answers{
 		cl.DEVICE_BUILT_IN_KERNELS:              "",
 		cl.DEVICE_BUILT_IN_KERNELS_WITH_VERSION: []nameVersion{},
-		cl.DEVICE_IL_VERSION:                    "",
-		cl.DEVICE_ILS_WITH_VERSION:              []nameVersion{},
 		cl.DEVICE_PARTITION_TYPE:                []uint64{},
 	}
 	for _, name := range []uint64{

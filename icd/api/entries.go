@@ -8,7 +8,6 @@ import (
 const (
 	noGL  = "sharing with OpenGL"
 	noEGL = "sharing with EGL"
-	noIL  = "intermediate languages"
 )
 
 // entries has every entry of the gate's table.
@@ -84,14 +83,14 @@ var entries = map[string]entry{
 	"clCreateProgramWithSource":          creates(createProgramWithSource),
 	"clCreateProgramWithBinary":          creates(createProgramWithBinary),
 	"clCreateProgramWithBuiltInKernels":  status(createProgramWithBuiltInKernels),
-	"clCreateProgramWithIL":              lacks[*object.Context](noIL),
+	"clCreateProgramWithIL":              creates(createProgramWithIL),
 	"clRetainProgram":                    retain[*object.Program](),
 	"clReleaseProgram":                   release[*object.Program](),
 	"clBuildProgram":                     status(buildProgram),
 	"clCompileProgram":                   status(compileProgram),
 	"clLinkProgram":                      returns(linkProgram),
 	"clSetProgramReleaseCallback":        lacks[*object.Program]("program-scope destructors"),
-	"clSetProgramSpecializationConstant": lacks[*object.Program](noIL),
+	"clSetProgramSpecializationConstant": status(setProgramSpecializationConstant),
 	"clGetProgramInfo":                   status(getProgramInfo),
 	"clGetProgramBuildInfo":              status(getProgramBuildInfo),
 

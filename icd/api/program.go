@@ -162,6 +162,9 @@ func compileProgram(a *struct {
 	if err != nil {
 		return err
 	}
+	if p.IL != nil {
+		return a.afterBuild(p, p.Compile(devices, text(a.options), nil))
+	}
 	names := list[*byte]{a.headers.count, a.names}
 	if !a.headers.consistent() || !names.consistent() || slices.Contains(names.all(), nil) {
 		return cl.INVALID_VALUE.Because("input_headers, header_include_names and their number disagree")
@@ -275,7 +278,10 @@ func programInfo(p *object.Program, name uint64) any {
 	case cl.PROGRAM_SOURCE:
 		return p.Source
 	case cl.PROGRAM_IL:
-		return []byte{}
+		if p.IL == nil {
+			return []byte{}
+		}
+		return p.IL.Bytes
 	case cl.PROGRAM_BINARY_SIZES:
 		sizes := make([]uint64, len(p.Devices))
 		for i, d := range p.Devices {

@@ -45,6 +45,7 @@ const (
 	INVALID_PROPERTY                          Code = C.CL_INVALID_PROPERTY
 	INVALID_QUEUE_PROPERTIES                  Code = C.CL_INVALID_QUEUE_PROPERTIES
 	INVALID_SAMPLER                           Code = C.CL_INVALID_SAMPLER
+	INVALID_SPEC_ID                           Code = C.CL_INVALID_SPEC_ID
 	INVALID_VALUE                             Code = C.CL_INVALID_VALUE
 	INVALID_WORK_DIMENSION                    Code = C.CL_INVALID_WORK_DIMENSION
 	INVALID_WORK_GROUP_SIZE                   Code = C.CL_INVALID_WORK_GROUP_SIZE

@@ -35,3 +35,10 @@ const (
 	MEM_DEVICE_ADDRESS_EXT           = 0x5001
 	KERNEL_EXEC_INFO_DEVICE_PTRS_EXT = 0x5002
 )
+
+// The queries of cl_khr_spirv_queries.
+const (
+	DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS = 0x12B9
+	DEVICE_SPIRV_EXTENSIONS                = 0x12BA
+	DEVICE_SPIRV_CAPABILITIES              = 0x12BB
+)

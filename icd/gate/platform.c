@@ -52,6 +52,7 @@ EXPORT void *clGetExtensionFunctionAddress(const char *name) {
   if (!strcmp(name, "clGetPlatformInfo")) return clGetPlatformInfo;
   if (!strcmp(name, "clCreateCommandQueueWithPropertiesKHR")) return platform.dispatch->clCreateCommandQueueWithProperties;
   if (!strcmp(name, "clGetKernelSubGroupInfoKHR")) return platform.dispatch->clGetKernelSubGroupInfo;
+  if (!strcmp(name, "clCreateProgramWithILKHR")) return platform.dispatch->clCreateProgramWithIL;
   return find_extension(name);
 }
 

@@ -122,6 +122,14 @@ func Print(text []byte) { write(false, string(text)) }
 // Warn writes a line to the host's standard error.
 func Warn(line string) { write(true, "clinker: "+line+"\n") }
 
+// LastingStrings returns the addresses of C strings that are never freed.
+func LastingStrings(texts []string) (addresses []uint64) {
+	for _, text := range texts {
+		addresses = append(addresses, uint64(uintptr(unsafe.Pointer(C.CString(text)))))
+	}
+	return addresses
+}
+
 // Enabled reports whether a setting is on.
 func Enabled(name string) bool { return Getenv(name) != "" && Getenv(name) != "0" }
 

@@ -9,9 +9,10 @@ import (
 	"clinker/icd/cl"
 	"clinker/icd/handle"
 	"clinker/translate"
+	"clinker/translate/il"
 )
 
-// Program is source or binaries, with the outcome of the last build for each of its devices.
+// Program is source, SPIR-V or binaries, with the outcome of the last build for each of its devices.
 type Program struct {
 	handle.Header
 	Context *Context
@@ -19,12 +20,15 @@ type Program struct {
 	// Source is the text of a program that is FromSource.
 	Source     string
 	FromSource bool
+	// IL is set for a program from SPIR-V.
+	IL *il.Module
 
 	mu sync.Mutex
 	// builds has an element for each device of the context.
-	builds   []Build
-	kernels  int
-	building bool
+	builds    []Build
+	kernels   int
+	building  bool
+	constants il.Constants
 }
 
 // Build is a program's state on one device.
@@ -96,10 +100,12 @@ type step struct {
 	badOptions, fail cl.Code
 }
 
-// Build makes executables from the source or the binaries.
+func (p *Program) fromBinaries() bool { return !p.FromSource && p.IL == nil }
+
+// Build makes executables from the source, the module or the binaries.
 func (p *Program) Build(devices []*Device, options string) error {
 	for _, d := range devices {
-		if !p.FromSource && p.BuildOn(d).Code == nil {
+		if p.fromBinaries() && p.BuildOn(d).Code == nil {
 			return cl.INVALID_BINARY.Because("the program has no binary for %s", d.Name)
 		}
 	}
@@ -107,6 +113,8 @@ func (p *Program) Build(devices []*Device, options string) error {
 		switch {
 		case p.FromSource:
 			return translate.Build(&d.Target, p.Source, options)
+		case p.IL != nil:
+			return translate.BuildIL(&d.Target, p.specialized(), options)
 		case old.Kind() == translate.Executable:
 			return old, "", nil
 		}
@@ -114,9 +122,12 @@ func (p *Program) Build(devices []*Device, options string) error {
 	}, cl.INVALID_BUILD_OPTIONS, cl.BUILD_PROGRAM_FAILURE})
 }
 
-// Compile makes objects from the source.
+// Compile makes objects from the source or the module.
 func (p *Program) Compile(devices []*Device, options string, headers map[string]string) error {
 	return p.take(devices, options, step{func(d *Device, _ *translate.Program) (*translate.Program, string, error) {
+		if p.IL != nil {
+			return translate.CompileIL(&d.Target, p.specialized(), options)
+		}
 		return translate.Compile(&d.Target, p.Source, options, headers)
 	}, cl.INVALID_COMPILER_OPTIONS, cl.COMPILE_PROGRAM_FAILURE})
 }
@@ -144,7 +155,7 @@ func (p *Program) take(devices []*Device, options string, s step) (failure error
 		b := Build{Status: cl.BUILD_SUCCESS, Options: options, Log: log, Code: code, kernels: map[string]*compiledKernel{}}
 		if err != nil {
 			b.Status, b.Code = cl.BUILD_ERROR, nil
-			if !p.FromSource {
+			if p.fromBinaries() {
 				b.Code = old.Code
 			}
 			failure = s.fail.Because("%v: %s", err, firstError(log))

@@ -134,7 +134,7 @@ func (s *Session) NewQueue(properties uint64) cl.Queue {
 // Build builds a program.
 func (s *Session) Build(source string, options ...string) cl.Program {
 	s.T.Helper()
-	program := Own(s.Context.NewProgram(source))(s)
+	program := Own(s.NewProgram(source, strings.Join(options, " ")))(s)
 	s.OK(program.Build(strings.Join(options, " ")))
 	return program
 }

@@ -112,7 +112,7 @@ var errBuild = errors.New("the build failed")
 
 func (t *trial) onDevice() ([]uint32, error) {
 	s := t.session
-	program := harness.Must(s.Context.NewProgram(t.OpenCL()))(s)
+	program := harness.Must(s.NewProgram(t.OpenCL(), ""))(s)
 	defer t.release(program)
 	if program.Build("-w") != nil {
 		return nil, fmt.Errorf("%w: %s", errBuild, harness.Must(program.Log())(s))
