@@ -12,7 +12,7 @@ func extensionsOf(d *object.Device) []string {
 	names := append(d.Target.Extensions(), "cl_khr_icd", "cl_khr_create_command_queue", "cl_khr_device_uuid", "cl_khr_extended_versioning",
 		"cl_khr_suggested_local_work_size", "cl_khr_command_buffer", "cl_ext_buffer_device_address")
 	names = append(names, "cl_khr_il_program", "cl_khr_spirv_queries", "cl_khr_spirv_no_integer_wrap_decoration",
-		"cl_khr_spirv_linkonce_odr", "cl_khr_spirv_extended_debug_info")
+		"cl_khr_spirv_linkonce_odr", "cl_khr_expect_assume")
 	if d.Bus != nil {
 		names = append(names, "cl_khr_pci_bus_info")
 	}
