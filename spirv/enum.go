@@ -49,6 +49,7 @@ const (
 	CapabilityPhysicalStorageBufferAddresses Capability = 5347
 	CapabilityAtomicFloat32MinMaxEXT         Capability = 5612
 	CapabilityAtomicFloat64MinMaxEXT         Capability = 5613
+	CapabilityAtomicFloat16MinMaxEXT         Capability = 5616
 	CapabilityExpectAssumeKHR                Capability = 5629
 	CapabilityDotProductInput4x8Bit          Capability = 6017
 	CapabilityDotProductInput4x8BitPacked    Capability = 6018
@@ -57,6 +58,8 @@ const (
 	CapabilityGroupNonUniformRotateKHR       Capability = 6026
 	CapabilityAtomicFloat32AddEXT            Capability = 6033
 	CapabilityAtomicFloat64AddEXT            Capability = 6034
+	CapabilityAtomicFloat16AddEXT            Capability = 6095
+	CapabilityGroupUniformArithmeticKHR      Capability = 6400
 )
 
 // extension names the extension that brings c to SPIR-V 1.3, if one is needed.

@@ -270,6 +270,14 @@ const (
 	OpDecorateString                  Op = 5632
 	OpMemberDecorateString            Op = 5633
 	OpAtomicFAddEXT                   Op = 6035
+	OpGroupIMulKHR                    Op = 6401
+	OpGroupFMulKHR                    Op = 6402
+	OpGroupBitwiseAndKHR              Op = 6403
+	OpGroupBitwiseOrKHR               Op = 6404
+	OpGroupBitwiseXorKHR              Op = 6405
+	OpGroupLogicalAndKHR              Op = 6406
+	OpGroupLogicalOrKHR               Op = 6407
+	OpGroupLogicalXorKHR              Op = 6408
 )
 
 // GLSL is an instruction of the GLSL.std.450 set.

@@ -44,11 +44,7 @@ func fromIL(kind Kind, t *target.Target, module IL, optionText string) (*Program
 // readUnit returns nil after an error.
 func readUnit(t *target.Target, module IL, opts *options.Options, log *strings.Builder) *unit {
 	var diags source.Diagnostics
-	env := builtins.Environment{
-		Target: t, Version: int(opts.Version), Relaxed: opts.UnsafeMath, Finite: opts.FiniteMath,
-		CorrectlyRounded: opts.CorrectlyRoundedDivideSqrt, DenormalsAreZero: opts.DenormsAreZero,
-	}
-	read := module.Translate(env, module.Constants, &diags)
+	read := module.Translate(builtins.EnvironmentOf(t, opts), module.Constants, &diags)
 	log.WriteString(diags.String())
 	if read == nil {
 		return nil

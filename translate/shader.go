@@ -97,7 +97,9 @@ func (s *Shader) Encode(block []byte, l *Launch, part *Part, firstGroup [3]uint6
 		case ir.ParamAddress:
 			value = l.Args[n].Address
 		case ir.ParamSize:
-			value = l.Args[n].Size
+			value = l.Args[n].Before + l.Args[n].Size
+		case ir.ParamBefore:
+			value = l.Args[n].Before
 		case ir.FirstGroupField:
 			value = part.firstGroup[n] + firstGroup[n]
 			if n == 0 && part.facts.Merged > 1 {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"clinker/translate/ir"
+	"clinker/translate/options"
 	"clinker/translate/target"
 )
 
@@ -19,6 +20,14 @@ type Environment struct {
 	CorrectlyRounded bool
 	// DenormalsAreZero is set by -cl-denorms-are-zero.
 	DenormalsAreZero bool
+}
+
+// EnvironmentOf returns the environment of a unit that is compiled with these options.
+func EnvironmentOf(t *target.Target, o *options.Options) Environment {
+	return Environment{
+		Target: t, Version: int(o.Version), Relaxed: o.UnsafeMath, Finite: o.FiniteMath,
+		CorrectlyRounded: o.CorrectlyRoundedDivideSqrt, DenormalsAreZero: o.DenormsAreZero,
+	}
 }
 
 // Kind is a scalar or opaque type of OpenCL C. size_t is ULong.

@@ -58,10 +58,7 @@ func Unit(tokens []token.Token, opts *options.Options, t *target.Target, diags *
 	c := &checker{
 		options: opts, target: t, diags: diags, module: &ir.Module{},
 		linked: map[*syntax.Name]*symbol{}, strings: map[string]*tree.Variable{},
-		env: builtins.Environment{
-			Target: t, Version: int(opts.Version), Relaxed: opts.UnsafeMath, Finite: opts.FiniteMath,
-			CorrectlyRounded: opts.CorrectlyRoundedDivideSqrt, DenormalsAreZero: opts.DenormsAreZero,
-		},
+		env: builtins.EnvironmentOf(t, opts),
 	}
 	parser := syntax.NewParser(tokens, syntax.Config{Predeclared: c.classify, Version2: opts.Version >= options.CL20}, diags)
 	for more := true; more && !diags.Full(); {

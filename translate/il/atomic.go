@@ -82,6 +82,9 @@ func (b *body) atomic(in *instruction) lanes {
 		return nil
 	}
 	object := b.operand(in)
+	if object.pointer().Type == ir.PrivatePtr {
+		object = pointerTo(object.elem, b.Bitcast(object.pointer(), ir.GenericPtr)) // OpenCL C has no other way there
+	}
 	// LLVM gives OpenCL C 1.x's atomics the work-group's scope, though they serve the whole device.
 	b.scope(in)
 	_, order := b.semantics(in)

@@ -86,6 +86,9 @@ func (b *body) builtin(name string, signed bool, args ...value) lanes {
 	for _, arg := range args {
 		all = append(all, arg.lanes...)
 	}
+	if scratch := overloads[best].Scratch; scratch != nil {
+		b.mention(scratch)
+	}
 	return overloads[best].Emit(b.Builder, all)
 }
 
@@ -99,7 +102,7 @@ func fit(params []builtins.Type, args []value, signed bool) (score int) {
 		if isPointer := t.op == spirv.OpTypePointer; isPointer != (param.Pointer != builtins.NotPointer) {
 			return -1
 		} else if isPointer {
-			if t = t.pointee(); param.Pointer.String() != args[i].lane.String() {
+			if t = t.pointee(); param.Pointer.Pointer() != args[i].lane {
 				return -1
 			} else if param.Kind == builtins.Void {
 				continue

@@ -113,7 +113,7 @@ func (r *reader) declareVariable(in instruction) {
 		r.variables[in.id] = variable{builtIn: builtIn.next()}
 		return
 	}
-	g := &ir.Global{Space: in.typ.lane, Size: t.size, Align: r.alignment(in.id, t)}
+	g := &ir.Global{Space: in.typ.lane, Size: t.size, Align: r.alignment(in.id, t), ReadOnly: r.has(in.id, spirv.DecorationConstant)}
 	if g.Space == ir.PrivatePtr || g.Space == ir.GenericPtr {
 		fail("a variable at module scope cannot have storage class %d", storage)
 	}

@@ -30,6 +30,8 @@ var combinations = map[spirv.Op]string{
 	spirv.OpGroupNonUniformSMax: "s_max", spirv.OpGroupNonUniformUMax: "max", spirv.OpGroupNonUniformFMax: "max",
 	spirv.OpGroupNonUniformBitwiseAnd: "and", spirv.OpGroupNonUniformBitwiseOr: "or", spirv.OpGroupNonUniformBitwiseXor: "xor",
 	spirv.OpGroupNonUniformLogicalAnd: "logical_and", spirv.OpGroupNonUniformLogicalOr: "logical_or", spirv.OpGroupNonUniformLogicalXor: "logical_xor",
+	spirv.OpGroupIMulKHR: "mul", spirv.OpGroupFMulKHR: "mul", spirv.OpGroupBitwiseAndKHR: "and", spirv.OpGroupBitwiseOrKHR: "or",
+	spirv.OpGroupBitwiseXorKHR: "xor", spirv.OpGroupLogicalAndKHR: "logical_and", spirv.OpGroupLogicalOrKHR: "logical_or", spirv.OpGroupLogicalXorKHR: "logical_xor",
 }
 
 // groupPrefix reads an execution scope.
@@ -55,7 +57,7 @@ func (b *body) group(in *instruction) lanes {
 	if name, ok := combinations[in.op]; ok {
 		name, signed := strings.CutPrefix(name, "s_")
 		prefix, how := b.groupPrefix(in), in.next()
-		if in.op > spirv.OpGroupSMax && how != spirv.GroupClusteredReduce {
+		if prefix == "sub_group_" && in.op > spirv.OpGroupSMax && how != spirv.GroupClusteredReduce {
 			prefix += "non_uniform_"
 		}
 		return b.groupCall(in, prefix+pick("group operation", how, "reduce_", "scan_inclusive_", "scan_exclusive_", "clustered_reduce_")+name, signed)

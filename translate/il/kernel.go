@@ -40,6 +40,10 @@ func (r *reader) applyMode(k *ir.Kernel, o operands) {
 		if slices.Contains(k.RequiredLocalSize[:], 0) {
 			fail("a work-group's size must not be zero")
 		}
+	case spirv.ModeSubgroupSize:
+		if k.RequiredSubgroupSize = o.next(); !slices.Contains(r.env.Target.SubgroupSizes(), k.RequiredSubgroupSize) {
+			fail("the device has no sub-groups of size %d, only of %v", k.RequiredSubgroupSize, r.env.Target.SubgroupSizes())
+		}
 	case spirv.ModeInitializer, spirv.ModeFinalizer:
 		fail("program-scope constructors and destructors are not supported")
 	}

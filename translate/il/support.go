@@ -43,7 +43,7 @@ var offers = []struct {
 	{"__opencl_c_read_write_images", "", capabilities{spirv.CapabilityImageReadWrite}},
 	{"__opencl_c_generic_address_space", "", capabilities{spirv.CapabilityGenericPointer}},
 	{"__opencl_c_work_group_collective_functions", "", capabilities{spirv.CapabilityGroups}},
-	{"cl_khr_subgroups", "", capabilities{spirv.CapabilityGroups, spirv.CapabilitySubgroupDispatch}},
+	{"__opencl_c_subgroups", "", capabilities{spirv.CapabilityGroups, spirv.CapabilitySubgroupDispatch}},
 	{"cl_khr_subgroup_non_uniform_vote", "", capabilities{spirv.CapabilityGroupNonUniform, spirv.CapabilityGroupNonUniformVote}},
 	{"cl_khr_subgroup_ballot", "", capabilities{spirv.CapabilityGroupNonUniform, spirv.CapabilityGroupNonUniformBallot}},
 	{"cl_khr_subgroup_non_uniform_arithmetic", "", capabilities{spirv.CapabilityGroupNonUniform, spirv.CapabilityGroupNonUniformArithmetic}},
@@ -55,6 +55,9 @@ var offers = []struct {
 	{"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product", capabilities{
 		spirv.CapabilityDotProduct, spirv.CapabilityDotProductInput4x8Bit, spirv.CapabilityDotProductInput4x8BitPacked,
 	}},
+	{"cl_khr_work_group_uniform_arithmetic", "SPV_KHR_uniform_group_instructions", capabilities{spirv.CapabilityGroupUniformArithmeticKHR}},
+	{"__opencl_c_ext_fp16_global_atomic_add", "SPV_EXT_shader_atomic_float16_add", capabilities{spirv.CapabilityAtomicFloat16AddEXT}},
+	{"__opencl_c_ext_fp16_global_atomic_min_max", "SPV_EXT_shader_atomic_float_min_max", capabilities{spirv.CapabilityAtomicFloat16MinMaxEXT}},
 	{"__opencl_c_ext_fp32_global_atomic_add", "SPV_EXT_shader_atomic_float_add", capabilities{spirv.CapabilityAtomicFloat32AddEXT}},
 	{"__opencl_c_ext_fp64_global_atomic_add", "SPV_EXT_shader_atomic_float_add", capabilities{spirv.CapabilityAtomicFloat64AddEXT}},
 	{"__opencl_c_ext_fp32_global_atomic_min_max", "SPV_EXT_shader_atomic_float_min_max", capabilities{spirv.CapabilityAtomicFloat32MinMaxEXT}},

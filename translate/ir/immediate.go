@@ -149,7 +149,8 @@ const (
 	ParamBytes   FieldKind = iota // a by-value argument
 	ParamAddress                  // a buffer's address
 	ParamImage                    // Word is an ImageField
-	ParamSize                     // the bytes of a buffer or of a local argument
+	ParamSize                     // all the bytes of a buffer or of a local argument
+	ParamBefore                   // the bytes of a buffer that lie below its address
 	FirstGroupField
 	GlobalSizeField
 	NumGroupsField

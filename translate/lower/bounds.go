@@ -120,7 +120,7 @@ func (c *boundsChecker) derive(old, address *ir.Value) []*ir.Value {
 	return parts
 }
 
-// whole gives the parts of a pointer to the start of an old object.
+// whole gives the parts of the pointer by which an old object is known.
 func (c *boundsChecker) whole(old, address *ir.Value) []*ir.Value {
 	identity, size, _ := describe(old)
 	object := Object{Param: -1, Space: old.Type, Size: size}
@@ -136,7 +136,11 @@ func (c *boundsChecker) whole(old, address *ir.Value) []*ir.Value {
 		c.k.Bounds.Objects = append(c.k.Bounds.Objects, object)
 	}
 	zero := c.Const(ir.I64, 0)
-	return []*ir.Value{address, c.Int(ir.I32, c.numbers[identity]), zero, zero, c.sizeOf(object)}
+	parts := []*ir.Value{address, c.Int(ir.I32, c.numbers[identity]), zero, zero, c.sizeOf(object)}
+	if old.Op == ir.OpArgument {
+		parts[offsetPart] = argument(c.Builder, ir.I64, ir.Field{Kind: ir.ParamBefore, Index: object.Param})
+	}
+	return parts
 }
 
 func (c *boundsChecker) sizeOf(o Object) *ir.Value {
@@ -163,7 +167,7 @@ func (c *boundsChecker) locate(old, address *ir.Value) []*ir.Value {
 			continue
 		}
 		whole := c.whole(object, c.startOf(object))
-		offset := c.Do(ir.OpSub, at, c.Bitcast(c.Bitcast(whole[addressPart], address.Type), ir.I64))
+		offset := c.Do(ir.OpAdd, whole[offsetPart], c.Do(ir.OpSub, at, c.Bitcast(c.Bitcast(whole[addressPart], address.Type), ir.I64)))
 		within := c.Do(ir.OpLeU, offset, whole[highPart])
 		better := c.Do(ir.OpOr, c.Do(ir.OpLtU, offset, whole[highPart]), c.Do(ir.OpAnd, within, c.Not(found)))
 		parts[objectPart] = c.Select(better, whole[objectPart], parts[objectPart])
@@ -244,7 +248,7 @@ func (c *boundsChecker) access(old *ir.Value) {
 func (c *boundsChecker) leaveAfterFault(loop *ir.Value) {
 	waits, loads := false, false
 	loop.Walk(func(v *ir.Value) {
-		waits, loads = waits || v.Op == ir.OpBarrier, loads || v.Op == ir.OpLoad || v.Op == ir.OpAtomic
+		waits, loads = waits || v.Op == ir.OpBarrier || v.Op == ir.OpSubgroupBarrier, loads || v.Op == ir.OpLoad || v.Op == ir.OpAtomic
 	})
 	if waits || !loads || loop.Exits == 0 {
 		return
