@@ -43,6 +43,7 @@ type Program struct {
 	inliner *opt.Inliner
 	// variables is nil unless the program is an executable with variables in global memory.
 	variables *lower.Data
+	store     *programStore
 }
 
 // Kind says how far the program is linked.

@@ -26,7 +26,7 @@ func (k *Kernel) mergeFactor(key []byte, facts lower.Facts) int {
 	defer p.lock.Unlock()
 	factor, ok := p.mergeFactors[string(key)]
 	if !ok {
-		factor = k.findMergeFactor(facts)
+		factor, _ = stored(k, "merge factor", key, func() (int, error) { return k.findMergeFactor(facts), nil })
 		if p.mergeFactors == nil {
 			p.mergeFactors = map[string]int{}
 		}
@@ -53,11 +53,14 @@ func (k *Kernel) lowering(facts *lower.Facts, inliner *opt.Inliner) *lower.Kerne
 
 func (k *Kernel) seesGroups() bool {
 	k.prepared.once.Do(func() {
-		// Specialize meets the same error again, and reports it.
-		_ = guarded(k.Name, func() error {
-			body, err := k.program.inliner.Flatten(k.Func)
-			k.prepared.seesGroups = err != nil || lower.SeesGroups(body)
-			return nil
+		// Specialize meets any error again, and reports it.
+		k.prepared.seesGroups, _ = stored(k, "sees groups", nil, func() (sees bool, err error) {
+			err = guarded(k.Name, func() error {
+				body, err := k.program.inliner.Flatten(k.Func)
+				sees = err != nil || lower.SeesGroups(body)
+				return nil
+			})
+			return sees, err
 		})
 	})
 	return k.prepared.seesGroups
@@ -65,7 +68,7 @@ func (k *Kernel) seesGroups() bool {
 
 // Specialize compiles the shader for a part of a launch. It is safe for concurrent use.
 func (k *Kernel) Specialize(part *Part) (*Shader, error) {
-	return k.specialize(part, k.program.inliner)
+	return k.storedShaderOf(part, func() (*Shader, error) { return k.specialize(part, k.program.inliner) })
 }
 
 // SpecializeObserved is Specialize, but shows observe every function after every pass.

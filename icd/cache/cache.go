@@ -101,7 +101,7 @@ func (c *Cache) Get(key Key) []byte {
 // Put stores an entry, and evicts those that were used longest ago.
 func (c *Cache) Put(key Key, data []byte) {
 	size := int64(sha256.Size + len(data))
-	if c == nil || len(data) == 0 || size > c.shardBytes {
+	if c == nil || len(data) == 0 || size > c.shardBytes || !mayWrite(size) {
 		return
 	}
 	shard := filepath.Dir(c.path(key))
@@ -115,6 +115,12 @@ func (c *Cache) Put(key Key, data []byte) {
 	if file.Close() != nil || err != nil || os.Rename(file.Name(), c.path(key)) != nil {
 		_ = os.Remove(file.Name())
 	}
+}
+
+// mayWrite is needed because a write past `ulimit -f` does not fail, but kills the process.
+func mayWrite(size int64) bool {
+	var limit syscall.Rlimit
+	return syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit) == nil && uint64(size) <= limit.Cur
 }
 
 func list(shard string) (files []fs.FileInfo) {

@@ -7,9 +7,11 @@ import (
 	"sync"
 	"unsafe"
 
+	"clinker/icd/about"
 	"clinker/icd/cache"
 	"clinker/icd/guest"
 	"clinker/sync/queue"
+	"clinker/translate"
 	"clinker/vk"
 )
 
@@ -20,6 +22,14 @@ var diskCache = sync.OnceValue(func() *cache.Cache {
 	}
 	return c
 })
+
+// cached lets a program's kernels keep their shaders on disk.
+func cached(code *translate.Program) *translate.Program {
+	if code != nil && about.Build != "" && diskCache() != nil {
+		code.UseStore(diskCache(), about.Build)
+	}
+	return code
+}
 
 // pipelineKey need not name the compiler's release or the program's source, since it covers the module itself.
 func pipelineKey(d *vk.Device, code []uint32, bindings []vk.DescriptorKind, subgroupSize uint32) cache.Key {

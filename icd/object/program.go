@@ -75,7 +75,7 @@ func (p *Program) Load(d *Device, binary []byte) error {
 	if err != nil {
 		return cl.INVALID_BINARY.Because("%v", err)
 	}
-	p.builds[p.Context.Index(d)] = Build{Status: cl.BUILD_NONE, Code: code, kernels: map[string]*compiledKernel{}}
+	p.builds[p.Context.Index(d)] = Build{Status: cl.BUILD_NONE, Code: cached(code), kernels: map[string]*compiledKernel{}}
 	return nil
 }
 
@@ -152,7 +152,7 @@ func (p *Program) take(devices []*Device, options string, s step) (failure error
 	for _, d := range devices {
 		old := p.BuildOn(d)
 		code, log, err := s.run(d, old.Code)
-		b := Build{Status: cl.BUILD_SUCCESS, Options: options, Log: log, Code: code, kernels: map[string]*compiledKernel{}}
+		b := Build{Status: cl.BUILD_SUCCESS, Options: options, Log: log, Code: cached(code), kernels: map[string]*compiledKernel{}}
 		if err != nil {
 			b.Status, b.Code = cl.BUILD_ERROR, nil
 			if p.fromBinaries() {

@@ -11,15 +11,15 @@ import (
 // Data is a block of device memory with its initial contents: a shader's constants, or a program's variables.
 type Data struct {
 	Bytes []byte
-	// pointers lists where Bytes holds an offset that must become an address.
-	pointers []uint64
+	// Pointers lists where Bytes holds an offset that must become an address.
+	Pointers []uint64
 	offsets  map[*ir.Global]uint64
 }
 
 // At returns the data as it must be to lie at a device address.
 func (d *Data) At(address uint64) []byte {
 	bytes := slices.Clone(d.Bytes)
-	for _, at := range d.pointers {
+	for _, at := range d.Pointers {
 		binary.LittleEndian.PutUint64(bytes[at:], binary.LittleEndian.Uint64(bytes[at:])+address)
 	}
 	return bytes
@@ -70,7 +70,7 @@ func (d *Data) place(g *ir.Global, inliner *opt.Inliner) uint64 {
 		}
 		to := d.place(target, inliner) + uint64(relocation.Addend)
 		binary.LittleEndian.PutUint64(d.Bytes[offset+relocation.Offset:], to)
-		d.pointers = append(d.pointers, offset+relocation.Offset)
+		d.Pointers = append(d.Pointers, offset+relocation.Offset)
 	}
 	return offset
 }
