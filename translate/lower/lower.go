@@ -105,6 +105,7 @@ var passes = [...]struct {
 	{"arithmetic", (*Kernel).expandArithmetic},     // may use any integer width
 	{"widen", (*Kernel).widenNarrowIntegers},       // masks the counts of shifts, which split relies on
 	{"split", (*Kernel).splitWideIntegers},         // last of those that change types
+	{"idle loads", (*Kernel).guardIdleLoads},       // after every pass that makes loads or could fold its branches
 	{"loop check", (*Kernel).checkLoops},           // after every pass that makes loops
 	{"control", (*Kernel).routeJumps},              // last, since any folding can undo it
 }

@@ -27,6 +27,11 @@ func (t *Target) LimitsLoops() bool {
 // if its sub-groups pass different numbers of them. Its atomics are sequentially consistent whatever they ask for.
 func (t *Target) WaitsAtFences() bool { return t.Driver == Lavapipe && t.DriverVersion.Before(25, 0) }
 
+// LoadsWhenIdle reports whether the driver loads from an address that invocations share even when none of them is active.
+func (t *Target) LoadsWhenIdle() bool {
+	return t.Driver == Lavapipe && !t.DriverVersion.Before(25, 1)
+}
+
 // FusesFMA reports whether the device's Fma instruction is known to round once.
 func (t *Target) FusesFMA() bool {
 	return t.Driver == NVIDIA || t.Driver == Lavapipe && !t.DriverVersion.Before(26, 2)
