@@ -175,6 +175,7 @@ func (d *Device) write(b *batch, c *command, timed bool) error {
 	if !timed {
 		return c.work.Record(r)
 	}
+	c.work.Prime(r)
 	if err := r.Stamp(); err != nil {
 		return err
 	}

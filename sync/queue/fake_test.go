@@ -106,6 +106,7 @@ func (r *fakeRecording) Submit(point uint64) error {
 
 // fakeWork runs each of its functions that is set.
 type fakeWork struct {
+	Nothing
 	plan                           Plan
 	before, device, after, release func()
 	failure                        error

@@ -36,6 +36,8 @@ type Recording interface {
 type Work interface {
 	// Plan says what the work would need if it started now. It may be asked several times.
 	Plan(p *Plan)
+	// Prime records what must not count in the work's time. It is called just before Record, if the work is timed.
+	Prime(r Recording)
 	// Record does the host's first step, and records the device's. The recording is nil for an Empty plan.
 	Record(r Recording) error
 	// Finish does the host's last step, once the device is done.
@@ -95,6 +97,7 @@ const (
 type Nothing struct{}
 
 func (Nothing) Plan(*Plan)             {}
+func (Nothing) Prime(Recording)        {}
 func (Nothing) Record(Recording) error { return nil }
 func (Nothing) Finish() error          { return nil }
 func (Nothing) Run() error             { return nil }

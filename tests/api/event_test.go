@@ -3,6 +3,7 @@ package api
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -246,4 +247,16 @@ func TestProfilingMeasuresNanoseconds(t *testing.T) {
 	elapsed, times := time.Since(start), profile(s, event)
 	assert.Greater(t, time.Duration(times[3]-times[2]), 20*time.Microsecond, "no device does 20,000 dependent steps so fast")
 	assert.Less(t, time.Duration(times[3]-times[0]), elapsed+time.Millisecond)
+}
+
+func TestProfilingLeavesOutCompiling(t *testing.T) {
+	s := harness.Open(t)
+	queue := s.NewQueue(cl.QUEUE_PROFILING_ENABLE)
+	long := s.Kernel("kernel void k(global uint *p) { uint x = p[0];" + strings.Repeat("x = p[x & 3] + (x >> 1);", 100) + "p[0] = x; }")
+	s.OK(long.SetArgs(harness.Buffer(s, noise(1, 16))))
+	start := time.Now()
+	event := harness.Own(queue.Enqueue(cl.Launch(long, cl.Global(1))))(s)
+	s.OK(cl.Wait(event))
+	elapsed, times := time.Since(start), profile(s, event)
+	assert.Less(t, time.Duration(times[3]-times[2]), elapsed/2)
 }
