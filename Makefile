@@ -2,6 +2,11 @@
 BUILD ?= build
 out := $(abspath $(BUILD))
 
+PREFIX ?= /usr/local
+# Loaders look only in /etc, but an installation in the user's home must stay there.
+VENDORS ?= $(if $(filter $(HOME)/%,$(PREFIX)),$(PREFIX))/etc/OpenCL/vendors
+
+STRIP ?= strip
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
 warnings := -Wall -Wextra
@@ -13,7 +18,10 @@ test_packages := vulkan-validationlayers libtbb-dev pocl-opencl-icd
 app_packages := clinfo clpeak clblast-tests libvkfft-dev hashcat ffmpeg darktable python3-opencv \
 	python3-pyopencl python-pyopencl-doc python3-pytest python3-mako
 
-.PHONY: build driver demo test lint bench test-apps test-programs hosts suites clean FORCE \
+# With these named, `sudo make install` needs no Go once all is built. A folder changes when a file leaves it.
+sources := go.mod go.sum $(shell find cmd icd sync memory vk translate spirv -name testdata -prune -o ! -name '*_test.go' -print)
+
+.PHONY: build driver demo install uninstall test lint bench test-apps test-programs hosts suites clean FORCE \
 	build-packages run-packages test-packages app-packages
 
 build: driver $(out)/clinker
@@ -24,11 +32,13 @@ $(out)/libclinker.so: $(wildcard icd/gate/* icd/guest/*.h) | build-packages
 	$(CC) -std=gnu11 $(CFLAGS) $(warnings) -fPIC -shared -fvisibility=hidden -pthread -Wl,-z,nodelete -Wl,-Bsymbolic \
 		-o $@ $(filter %.c,$^) -ldl
 
-$(out)/libclinker-core.so: FORCE | build-packages
+$(out)/libclinker-core.so: $(sources) tools/build-core | build-packages
 	tools/build-core $(out)
+	@touch $@
 
-$(out)/clinker: FORCE | build-packages
-	go build -o $@ ./cmd/clinker
+$(out)/clinker: $(sources) | build-packages
+	go build -ldflags='-extldflags=-Wl,--gc-sections' -o $@ ./cmd/clinker
+	@touch $@
 
 $(out)/vendors/clinker.icd: FORCE
 	@mkdir -p $(@D)
@@ -49,6 +59,21 @@ demo: build $(out)/demo
 $(out)/demo: examples/demo.c | run-packages
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(warnings) -o $@ $< -lOpenCL
+
+installed := libclinker.so libclinker-core.so clinker
+library := $(PREFIX)/lib/clinker
+
+install: $(installed:%=$(out)/%)
+	install -d '$(DESTDIR)$(library)' '$(DESTDIR)$(PREFIX)/bin'
+	install -s --strip-program=$(STRIP) $^ '$(DESTDIR)$(library)'
+	ln -sfn ../lib/clinker/clinker '$(DESTDIR)$(PREFIX)/bin/clinker'
+	echo '$(library)/libclinker.so' | install -D -m644 /dev/stdin '$(DESTDIR)$(VENDORS)/clinker.icd'
+
+# The registration stays if it is that of another installation.
+uninstall:
+	! grep -sqxF '$(library)/libclinker.so' '$(DESTDIR)$(VENDORS)/clinker.icd' || rm '$(DESTDIR)$(VENDORS)/clinker.icd'
+	rm -f '$(DESTDIR)$(PREFIX)/bin/clinker' $(installed:%='$(DESTDIR)$(library)/%')
+	[ ! -d '$(DESTDIR)$(library)' ] || rmdir --ignore-fail-on-non-empty '$(DESTDIR)$(library)'
 
 # Programs in C and C++ that the tests start.
 hosts: $(patsubst tests/%,$(out)/%,$(basename $(wildcard tests/hosts/*.c tests/hosts/*.cpp)))
@@ -108,6 +133,8 @@ lint: $(linter) | run-packages
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); [ -z "$$unformatted" ] || { echo "Run gofmt on:" $$unformatted; exit 1; }
 	go vet -tags apps ./...
 	$(linter) run
+
+include tools/package.mk
 
 clean:
 	rm -rf $(out)
