@@ -15,9 +15,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"clinker/tests/cl"
-	"clinker/tests/harness"
 )
 
 const rawWidth, rawHeight = 640, 480
@@ -66,19 +63,29 @@ func rawFile() string {
 	return string(file) + string(directory) + "\x00\x00\x00\x00"
 }
 
-func TestDarktable(t *testing.T) {
-	s := harness.Open(t)
-	raw, folder := writeFile(t, "waves.dng", rawFile()), t.TempDir()
-	develop := func(name string, options ...string) []string {
-		return append([]string{"darktable-cli", raw, filepath.Join(folder, name), "--core", "--conf", "plugins/imageio/format/png/bpp=8"}, options...)
-	}
+func develop(raw, picture string, options ...string) []string {
+	return append([]string{"darktable-cli", raw, picture, "--core", "--conf", "plugins/imageio/format/png/bpp=8"}, options...)
+}
+
+// developer returns a run of darktable on the first device.
+func developer(t *testing.T, raw, picture string) func() {
 	// darktable leaves out a CPU device unless it has settings of its own.
-	device := regexp.MustCompile(`[^a-z0-9]`).ReplaceAllString(strings.ToLower(harness.Info[string](s, s.Device, cl.DEVICE_NAME)), "")
-	run(t, develop("cpu.png", "--disable-opencl")...)
-	log := runKernels(t, develop("opencl.png", "-d", "opencl", "-d", "verbose", "-d", "perf", "--conf", "opencl=TRUE",
-		"--conf", "cldevice_v4_"+device+"=0 250 0 16 16 128 0 0 0.000000 0.000")...)
-	assert.Regexp(t, "processed `demosaic' on GPU", log)
-	assert.NotRegexp(t, `(?i)fall(ing|s)? back|couldn't enqueue`, log)
+	listing, _ := run(t, "clinfo", "--list")
+	name := regexp.MustCompile(`Device #0: (.*)`).FindStringSubmatch(listing)
+	require.NotNil(t, name, listing)
+	device := regexp.MustCompile(`[^a-z0-9]`).ReplaceAllString(strings.ToLower(name[1]), "")
+	return func() {
+		log := runKernels(t, develop(raw, picture, "-d", "opencl", "-d", "verbose", "-d", "perf", "--conf", "opencl=TRUE",
+			"--conf", "cldevice_v4_"+device+"=0 250 0 16 16 128 0 0 0.000000 0.000")...)
+		assert.Regexp(t, "processed `demosaic' on GPU", log)
+		assert.NotRegexp(t, `(?i)fall(ing|s)? back|couldn't enqueue`, log)
+	}
+}
+
+func TestDarktable(t *testing.T) {
+	raw, folder := writeFile(t, "waves.dng", rawFile()), t.TempDir()
+	run(t, develop(raw, filepath.Join(folder, "cpu.png"), "--disable-opencl")...)
+	developer(t, raw, filepath.Join(folder, "opencl.png"))()
 
 	want, got := readColours(t, filepath.Join(folder, "cpu.png")), readColours(t, filepath.Join(folder, "opencl.png"))
 	require.Equal(t, len(want), len(got))
@@ -87,7 +94,8 @@ func TestDarktable(t *testing.T) {
 	for i := range want {
 		sum += math.Abs(want[i] - got[i])
 	}
-	assert.Less(t, sum/float64(len(want)), 0.25, "the mean error, in steps of 8 bits")
+	t.Logf("the mean error is %.4f steps of 8 bits", sum/float64(len(want)))
+	assert.Less(t, sum/float64(len(want)), 0.25)
 }
 
 func readColours(t *testing.T, path string) (colours []float64) {

@@ -21,23 +21,28 @@ var hashcatModes = []struct{ number, family string }{
 	{"7700", "SAP"}, {"8600", "Lotus"}, {"16500", "JWT"}, {"8300", "DNSSEC"},
 }
 
-// hashcat runs its self-test, and then finds the password of its own example hash.
+// cracker returns a run of hashcat that passes its self-test, and then finds the password of its own example hash.
+func cracker(t *testing.T, mode string) func() {
+	info, _ := run(t, "hashcat", "-m", mode, "--example-hashes", "--machine-readable", "--quiet")
+	var examples map[string]struct {
+		Hash     string `json:"example_hash"`
+		Password string `json:"example_pass"`
+	}
+	require.NoError(t, json.Unmarshal([]byte(info), &examples), info)
+	example := examples[mode]
+	return func() {
+		output := runKernels(t, "hashcat", "-m", mode, "-a", "0", "-D", "1,2", "-w", "1", "--backend-ignore-cuda",
+			"--session", mode, "--potfile-disable", "--quiet", "--outfile-format", "2",
+			writeFile(t, "hash", example.Hash+"\n"), writeFile(t, "words", "notthisone\nnorthat\n"+example.Password+"\n"))
+		assert.Equal(t, example.Password, strings.TrimSpace(output))
+	}
+}
+
 func TestHashcat(t *testing.T) {
 	for _, mode := range hashcatModes {
 		t.Run(mode.family, func(t *testing.T) {
 			t.Parallel()
-			info, _ := run(t, "hashcat", "-m", mode.number, "--example-hashes", "--machine-readable", "--quiet")
-			var examples map[string]struct {
-				Hash     string `json:"example_hash"`
-				Password string `json:"example_pass"`
-			}
-			require.NoError(t, json.Unmarshal([]byte(info), &examples), info)
-			example := examples[mode.number]
-
-			output := runKernels(t, "hashcat", "-m", mode.number, "-a", "0", "-D", "1,2", "-w", "1", "--backend-ignore-cuda",
-				"--session", mode.number, "--potfile-disable", "--quiet", "--outfile-format", "2",
-				writeFile(t, "hash", example.Hash+"\n"), writeFile(t, "words", "notthisone\nnorthat\n"+example.Password+"\n"))
-			assert.Equal(t, example.Password, strings.TrimSpace(output))
+			cracker(t, mode.number)()
 		})
 	}
 }
