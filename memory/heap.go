@@ -25,8 +25,9 @@ const (
 // Heap sub-allocates the memory of one device. It is safe for concurrent use.
 type Heap struct {
 	Device *vk.Device
-	// Compile, if set, makes the pipelines of the kernels that copy. It is called on a goroutine of its own.
+	// Compile, if set, makes the pipelines of the kernels that copy. It is called within Go, which works in the background.
 	Compile func(code []uint32) (*vk.Pipeline, error)
+	Go      func(work func())
 
 	movers [2]lazyMover
 
@@ -151,6 +152,18 @@ func (h *Heap) trim(keep uint64) {
 			return true
 		})
 	}
+}
+
+// Close frees what the heap has for itself. Its spans have been freed.
+func (h *Heap) Close() {
+	for i := range h.movers {
+		if m := h.movers[i].ready.Load(); m != nil {
+			m.pipeline.Destroy()
+		}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.trim(0)
 }
 
 // spare is how much empty memory is kept. A GPU's allocations take milliseconds; the host's are cheap.

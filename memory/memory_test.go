@@ -139,6 +139,7 @@ func TestFillsAndCopiesByKernels(t *testing.T) {
 	h := newHeap(t)
 	cache, err := h.Device.NewPipelineCache(nil)
 	require.NoError(t, err)
+	h.Go = func(work func()) { go work() }
 	h.Compile = func(code []uint32) (*vk.Pipeline, error) { return h.Device.NewPipeline(code, nil, 0, cache) }
 	require.Eventually(t, func() bool { return h.moverFor(4, 8) != nil && h.moverFor(16, 8) != nil }, time.Minute, time.Millisecond)
 	assert.Greater(t, fillAndCopy(t, h), 250)

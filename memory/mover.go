@@ -53,7 +53,7 @@ func (h *Heap) moverFor(bits uint64, demand int64) *mover {
 		return m
 	}
 	if total := lazy.demand.Add(demand); total >= smallMovesToCompile && total-demand < smallMovesToCompile {
-		go func() { lazy.ready.Store(h.newMover(unit, name)) }()
+		h.Go(func() { lazy.ready.Store(h.newMover(unit, name)) })
 	}
 	return nil
 }

@@ -37,6 +37,7 @@
   OBJECT_FUNCTIONS(F, Sampler) \
   OBJECT_FUNCTIONS(F, Semaphore) \
   OBJECT_FUNCTIONS(F, ShaderModule) \
+  F(void, DestroyDevice, (const VkAllocationCallbacks *allocator), (t->handle, allocator)) \
   F(void, GetDeviceQueue, (uint32_t family, VkQueue *out), (t->handle, family, 0, out)) \
   F(VkResult, QueueSubmit, (const VkSubmitInfo *info), (t->queue, 1, info, 0)) \
   F(VkResult, AllocateMemory, (const VkMemoryAllocateInfo *info, VkDeviceMemory *out), (t->handle, info, NULL, out)) \

@@ -43,7 +43,9 @@ func (d *Device) newCommands(pool C.VkCommandPool, level C.VkCommandBufferLevel)
 
 // NewCommands makes a command buffer to submit, which lasts as long as the device.
 func (d *Device) NewCommands() (*Commands, error) {
-	return d.newCommands(d.pool, C.VK_COMMAND_BUFFER_LEVEL_PRIMARY)
+	c, err := d.newCommands(d.pool, C.VK_COMMAND_BUFFER_LEVEL_PRIMARY)
+	d.commands = append(d.commands, c)
+	return c, err
 }
 
 // NewReusableCommands starts a recording that others Execute after its End, any number of times at once.

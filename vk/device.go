@@ -13,8 +13,9 @@ import (
 // Device is a logical device with one queue, and the timeline semaphore that its submissions signal.
 type Device struct {
 	*PhysicalDevice
-	table *C.device_table
-	pool  C.VkCommandPool
+	table    *C.device_table
+	pool     C.VkCommandPool
+	commands []*Commands
 	// plainLayout serves every pipeline that has no descriptors.
 	plainLayout C.VkPipelineLayout
 }
@@ -30,7 +31,7 @@ func pin[T any](held *pins, values ...T) *T {
 	return &values[0]
 }
 
-// Open creates a logical device, which lasts as long as the process.
+// Open creates a logical device.
 func (p *PhysicalDevice) Open() (*Device, error) {
 	d := &Device{PhysicalDevice: p, table: allocate[C.device_table]()}
 	if err := p.createDevice(&d.table.handle); err != nil {
@@ -39,16 +40,30 @@ func (p *PhysicalDevice) Open() (*Device, error) {
 	}
 	C.load_device(p.instance, d.table)
 	C.GetDeviceQueue(d.table, p.family, &d.table.queue)
-	if err := check(C.create_timeline(d.table)); err != nil {
-		return nil, err
+	err := check(C.create_timeline(d.table))
+	if err == nil {
+		d.pool, err = d.newPool()
 	}
-	pool, err := d.newPool()
+	if err == nil {
+		d.plainLayout, err = d.createLayout()
+	}
 	if err != nil {
+		d.Close()
 		return nil, err
 	}
-	d.pool = pool
-	d.plainLayout, err = d.createLayout()
-	return d, err
+	return d, nil
+}
+
+// Close destroys an idle device, with the command buffers of NewCommands. All else has been destroyed.
+func (d *Device) Close() {
+	for _, c := range d.commands {
+		C.DestroyQueryPool(d.table, c.queries)
+	}
+	C.DestroyPipelineLayout(d.table, d.plainLayout)
+	C.DestroyCommandPool(d.table, d.pool)
+	C.DestroySemaphore(d.table, d.table.timeline)
+	C.DestroyDevice(d.table, nil)
+	C.free(unsafe.Pointer(d.table))
 }
 
 // Await returns the timeline's value once it reaches point, or when the time is up. It polls first, then blocks.

@@ -151,7 +151,7 @@ const (
 	ClampToBorder  Addressing = C.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER
 )
 
-// NewSampler makes a sampler of normalised coordinates, which lasts as long as the device.
+// NewSampler makes a sampler of normalised coordinates.
 func (d *Device) NewSampler(addressing Addressing, linear bool) (Descriptor, error) {
 	mode := C.VkSamplerAddressMode(addressing)
 	info := C.VkSamplerCreateInfo{sType: C.VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, addressModeU: mode, addressModeV: mode, addressModeW: mode}
@@ -162,6 +162,9 @@ func (d *Device) NewSampler(addressing Addressing, linear bool) (Descriptor, err
 	err := check(C.CreateSampler(d.table, &info, &sampler))
 	return Descriptor(sampler), err
 }
+
+// DestroySampler frees a sampler that the device no longer uses.
+func (d *Device) DestroySampler(s Descriptor) { C.DestroySampler(d.table, C.VkSampler(s)) }
 
 // Prepare takes a new image into the general layout.
 func (c *Commands) Prepare(i *Image) {

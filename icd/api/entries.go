@@ -15,7 +15,9 @@ var entries = map[string]entry{
 	"drop":           status(drop),
 	"prepare thread": internal(guest.GrowStack),
 	"settle":         internal(object.Settle),
-	"close":          internal(object.Close),
+	"close":          internal(closeCore),
+	"note late call": status(noteLateCall),
+	"list leaks":     internal(listLeaks),
 
 	"clGetDeviceIDs":          status(getDeviceIDs),
 	"clGetDeviceInfo":         status(getDeviceInfo),

@@ -5,7 +5,9 @@
 package api
 
 import (
+	"cmp"
 	"runtime"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -13,6 +15,8 @@ import (
 	"clinker/icd/guest"
 	"clinker/icd/handle"
 	"clinker/icd/object"
+	"clinker/icd/trace"
+	"clinker/sync/queue"
 )
 
 // Call is struct clinker_call.
@@ -81,6 +85,7 @@ func Start(shared unsafe.Pointer) cl.Code {
 		e.name = wanted.Name
 		served = append(served, e)
 	}
+	trace.Start()
 	runtime.GOMAXPROCS(min(runtime.NumCPU(), maxProcessors))
 	// The first timer opens the runtime's two descriptors. Let that be now, and not at some later surprise.
 	time.AfterFunc(time.Hour, func() {}).Stop()
@@ -95,23 +100,39 @@ func Serve(number uint32, c *Call) (code cl.Code) {
 			code = report(e, c, guest.Internal(panicked))
 		}
 	}()
+	if trace.On && strings.HasPrefix(e.name, "cl") {
+		defer trace.Since(queue.Now(), "call", e.name, nil)
+	}
 	if err := e.serve(c); err != nil {
 		return report(e, c, err)
 	}
 	return cl.SUCCESS
 }
 
-// report gives a failure's reason to the context that the call's first argument belongs to.
+// contextOf finds the context of the first argument that is a valid object, or a list of them.
+func contextOf(e *entry, c *Call) *object.Context {
+	words := c.words[:max(e.words, 1)]
+	if (e.name == "clWaitForEvents" || e.name == "clCreateCommandBufferKHR") && words[0] != 0 && words[1] != 0 {
+		words = []uint64{*at[uint64](uintptr(words[1]))}
+	}
+	for _, word := range words {
+		h := handle.Handle(word)
+		if child, ok := handle.Lookup[interface{ ContextHandle() handle.Handle }](h); ok {
+			h = cmp.Or(child.ContextHandle(), h)
+		}
+		if context, ok := handle.Lookup[*object.Context](h); ok {
+			return context
+		}
+	}
+	return nil
+}
+
+// report gives a failure's reason to the log, and to the callback of the call's context.
 func report(e *entry, c *Call, err error) cl.Code {
-	message, first := e.name+": "+err.Error(), handle.Handle(c.words[0])
-	if e.name == "clWaitForEvents" && c.words[0] != 0 && c.words[1] != 0 {
-		first = *at[handle.Handle](uintptr(c.words[1]))
-	}
-	if child, ok := handle.Lookup[interface{ ContextHandle() handle.Handle }](first); ok && child.ContextHandle() != 0 {
-		first = child.ContextHandle()
-	}
-	if context, ok := handle.Lookup[*object.Context](first); ok {
+	message := e.name + ": " + err.Error()
+	if context := contextOf(e, c); context != nil && context.TryHold() {
 		context.Report(message, true)
+		context.Drop(true)
 	} else {
 		guest.Log(message)
 	}

@@ -13,6 +13,7 @@
 _Atomic enum state state;
 
 static int32_t (*core_call)(uint32_t entry, struct clinker_call *call);
+static bool lists_leaks;
 static char core_path[PATH_MAX + 32];
 
 static _Thread_local struct {
@@ -79,10 +80,16 @@ static const char *open_core(void) {
   return start && core_call && start(&gate) == CL_SUCCESS ? NULL : "the core does not match the gate";
 }
 
+static bool enabled(const char *setting) {
+  const char *value = getenv(setting);
+  return value && *value && strcmp(value, "0");
+}
+
 // This runs with signals blocked, which the core's threads inherit.
 static void load(void) {
-  const char *reason = obstacle() ?: open_core(), *log = getenv("CLINKER_LOG");
-  if (reason && log && *log && strcmp(log, "0")) fprintf(stderr, "clinker: no devices: %s\n", reason);
+  const char *reason = obstacle() ?: open_core();
+  if (reason && enabled("CLINKER_LOG")) fprintf(stderr, "clinker: no devices: %s\n", reason);
+  lists_leaks = enabled("CLINKER_CHECK");
   state = reason ? REFUSED : READY;
 }
 
@@ -131,6 +138,17 @@ cl_int call_core(enum entry entry, struct clinker_call *call) {
   cl_int status = cross(entry, call, READY);
   if (!thread.in_core) run_posted_here();
   return status;
+}
+
+cl_int call_core_unless_exiting(enum entry entry, struct clinker_call *call) {
+  if (state != EXITING) return call_core(entry, call);
+  if (lists_leaks) cross(ENTRY_note_late_call, &(struct clinker_call){.words = {call->words[0], call->words[1], entry}}, EXITING);
+  return CL_SUCCESS;
+}
+
+// This runs after the host's own destructors, which may still release objects.
+__attribute__((destructor)) static void list_leaks(void) {
+  if (lists_leaks && state == EXITING) cross(ENTRY_list_leaks, &(struct clinker_call){0}, EXITING);
 }
 
 bool in_core(void) { return thread.in_core; }

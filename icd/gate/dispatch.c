@@ -12,7 +12,7 @@
   }
 #define DEFINE_ENDING(name, ...) \
   static cl_int gate_##name(EACH(PARAMETER, __VA_ARGS__)) { \
-    return state == EXITING ? CL_SUCCESS : call_core(ENTRY_##name, &(struct clinker_call){.words = {EACH(WORD, __VA_ARGS__)}}); \
+    return call_core_unless_exiting(ENTRY_##name, &(struct clinker_call){.words = {EACH(WORD, __VA_ARGS__)}}); \
   }
 #define DEFINE_OBJECT(type, name, ...) \
   static type gate_##name(EACH(PARAMETER, __VA_ARGS__), cl_int *code) { \
@@ -26,7 +26,8 @@ ALL_ENTRIES(DEFINE_STATUS, DEFINE_ENDING, DEFINE_OBJECT)
 #define DESCRIBE(name, ...) {#name, COUNT(__VA_ARGS__)},
 #define DESCRIBE_OBJECT(type, name, ...) {#name, COUNT(__VA_ARGS__)},
 static const struct clinker_entry entries[ENTRY_COUNT] = {
-    ALL_ENTRIES(DESCRIBE, DESCRIBE, DESCRIBE_OBJECT){"drop", 1}, {"prepare thread", 0}, {"settle", 0}, {"close", 0}};
+    ALL_ENTRIES(DESCRIBE, DESCRIBE, DESCRIBE_OBJECT){"drop", 1}, {"prepare thread", 0}, {"settle", 0}, {"close", 0},
+    {"note late call", 3}, {"list leaks", 0}};
 
 static const struct clinker_handle *find(const void *handle, uint32_t kind) {
   uintptr_t offset = (uintptr_t)handle - gate.handles;

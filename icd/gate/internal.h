@@ -19,7 +19,7 @@
 
 #define NUMBER(name, ...) ENTRY_##name,
 #define NUMBER_OBJECT(type, name, ...) ENTRY_##name,
-enum entry { ALL_ENTRIES(NUMBER, NUMBER, NUMBER_OBJECT) ENTRY_drop, ENTRY_prepare_thread, ENTRY_settle, ENTRY_close, ENTRY_COUNT };
+enum entry { ALL_ENTRIES(NUMBER, NUMBER, NUMBER_OBJECT) ENTRY_drop, ENTRY_prepare_thread, ENTRY_settle, ENTRY_close, ENTRY_note_late_call, ENTRY_list_leaks, ENTRY_COUNT };
 
 enum state { UNLOADED, READY, REFUSED, FORKED, EXITING };
 
@@ -27,6 +27,8 @@ enum state { UNLOADED, READY, REFUSED, FORKED, EXITING };
 extern struct clinker_gate gate;
 extern _Atomic enum state state;
 cl_int call_core(enum entry entry, struct clinker_call *call);
+// Serves a call that has nothing left to do if the process is exiting.
+cl_int call_core_unless_exiting(enum entry entry, struct clinker_call *call);
 bool in_core(void);
 
 // dispatch.c

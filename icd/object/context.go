@@ -43,8 +43,9 @@ type lane struct {
 func NewContext(devices []*Device, properties []uint64, notify func(c *Context, message string, here bool)) (*Context, error) {
 	c := &Context{Devices: devices, Properties: properties, notify: notify, pinned: map[*Memory]struct{}{}}
 	for i, d := range devices {
-		b, err := d.backend()
+		b, err := d.holdBackend()
 		if err != nil {
+			c.Destroy(false)
 			return nil, err
 		}
 		c.lanes, c.heaps = append(c.lanes, lane{b, c, i, new(addressBook)}), append(c.heaps, b.heap)
@@ -53,8 +54,13 @@ func NewContext(devices []*Device, properties []uint64, notify func(c *Context, 
 	return c, nil
 }
 
-// Destroy runs the destructors.
-func (c *Context) Destroy(released bool) { c.runDestructors(released) }
+// Destroy lets go of the devices, and runs the destructors.
+func (c *Context) Destroy(released bool) {
+	for _, l := range c.lanes {
+		l.drop()
+	}
+	c.runDestructors(released)
+}
 
 // Index returns a device's place in the context, or -1.
 func (c *Context) Index(d *Device) int { return slices.Index(c.Devices, d) }

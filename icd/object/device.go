@@ -10,7 +10,7 @@ import (
 	"clinker/icd/cl"
 	"clinker/icd/guest"
 	"clinker/icd/handle"
-	"clinker/memory"
+	"clinker/icd/trace"
 	"clinker/sync/queue"
 	"clinker/translate/target"
 	"clinker/vk"
@@ -25,17 +25,13 @@ type Device struct {
 	current *backend
 }
 
-// backend is an open Vulkan device, which all contexts share until it is lost.
-type backend struct {
-	device   *vk.Device
-	heap     *memory.Heap
-	timeline *queue.Device
-	samplers samplerSet
-	// Vulkan drivers register destructors as late as their first compilation, which may be at the first dispatch.
-	compiled, ran sync.Once
-}
-
-var scheduler = sync.OnceValue(func() *queue.Scheduler { return queue.NewScheduler(guest.Host{}) })
+var scheduler = sync.OnceValue(func() *queue.Scheduler {
+	s := queue.NewScheduler(guest.Host{})
+	if trace.On {
+		s.Observe = traceCommand
+	}
+	return s
+})
 
 // Devices lists the usable devices, GPUs first.
 var Devices = sync.OnceValue(func() (devices []*Device) {
@@ -74,28 +70,6 @@ func newDevice(p *vk.PhysicalDevice) *Device {
 // Destroy is never called: a device keeps its first reference.
 func (d *Device) Destroy(bool) {}
 
-type timeline struct{ *vk.Device }
-
-func (t timeline) NewRecording() (queue.Recording, error) { return t.NewCommands() }
-
-func (d *Device) backend() (*backend, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.current != nil && d.current.timeline.Err() == nil {
-		return d.current, nil
-	}
-	device, err := d.PhysicalDevice.Open()
-	if err != nil {
-		return nil, cl.DEVICE_NOT_AVAILABLE.Because("cannot open %s: %v", d.Name, err)
-	}
-	traits := queue.Traits{CPU: d.Target.CPU, TickNanoseconds: d.TickNanoseconds, TickBits: d.TickBits}
-	b := &backend{device: device, timeline: scheduler().NewDevice(timeline{device}, traits)}
-	b.heap = &memory.Heap{Device: device, Compile: func(code []uint32) (*vk.Pipeline, error) { return b.newPipeline(code, nil, 0) }}
-	d.current = b
-	b.armExit()
-	return d.current, nil
-}
-
 var (
 	// compiling is read-locked by each thread that is in the Vulkan driver's compiler.
 	compiling sync.RWMutex
@@ -133,4 +107,12 @@ func CodeOf(err error) cl.Code {
 		return cl.MEM_OBJECT_ALLOCATION_FAILURE
 	}
 	return cl.OUT_OF_RESOURCES
+}
+
+// explain gives a failure of Vulkan's the call's own code, unless the host is out of memory.
+func explain(err error, code cl.Code, what string) error {
+	if errors.Is(err, vk.ErrHostMemory) {
+		code = cl.OUT_OF_HOST_MEMORY
+	}
+	return code.Because("%s: %v", what, err)
 }

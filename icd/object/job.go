@@ -1,6 +1,7 @@
 package object
 
 import (
+	"clinker/icd/trace"
 	"clinker/memory"
 	"clinker/sync/hazard"
 	"clinker/sync/queue"
@@ -84,7 +85,13 @@ func submit(q *queue.Queue, j job, o queue.Options, prepared error) error {
 
 // private returns a queue for the driver's own commands. Having no predecessors, they are recorded at once,
 // and so come before every later command on the device.
-func (l *lane) private() *queue.Queue { return l.timeline.NewQueue(false, false) }
+func (l *lane) private() *queue.Queue {
+	q := l.timeline.NewQueue(false, false)
+	if trace.On {
+		q.Name = "the driver's own work on " + l.device.Name
+	}
+	return q
+}
 
 var blocking = queue.Options{Blocking: true}
 

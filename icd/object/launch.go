@@ -32,7 +32,7 @@ type Range struct {
 // Launch enqueues a kernel that has code for the queue's device, with its present arguments.
 func (q *Queue) Launch(k *Kernel, r *Range, o queue.Options) error {
 	j := launchJobs.Get().(*launchJob)
-	j.lane, j.name = q.lane, k.Name
+	j.lane, j.name, j.global = q.lane, k.Name, r.Global
 	q.Context.Hold()
 	return q.submit(j, o, k.prepare(j, r))
 }

@@ -17,6 +17,7 @@ import (
 type launchJob struct {
 	base
 	kernelUses
+	global      [3]uint64
 	cost        uint64
 	variables   *variables
 	parts       []launchPart

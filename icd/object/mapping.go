@@ -70,7 +70,7 @@ func (q *Queue) Map(box Box, size memory.Extent, flags uint64, o queue.Options) 
 	m := box.memory
 	view, err := m.contents.HostView()
 	if err != nil {
-		return memory.Area{}, cl.MAP_FAILURE.Because("there is no host memory for the map: %v", err)
+		return memory.Area{}, explain(err, cl.MAP_FAILURE, "there is no host memory for the map")
 	}
 	if !m.contents.Shared {
 		m.Context.pin(m.root())

@@ -1,10 +1,12 @@
 package object
 
 import (
+	"fmt"
 	"sync/atomic"
 
 	"clinker/icd/cl"
 	"clinker/icd/handle"
+	"clinker/icd/trace"
 	"clinker/sync/queue"
 )
 
@@ -25,10 +27,15 @@ type Queue struct {
 	events atomic.Int32
 }
 
+var queuesMade atomic.Int64
+
 // NewQueue makes a queue for one of the context's devices.
 func (c *Context) NewQueue(d *Device, flags uint64, properties []uint64) *Queue {
 	q := &Queue{Context: c, Device: d, Flags: flags, Properties: properties, lane: &c.lanes[c.Index(d)]}
 	q.commands = q.lane.timeline.NewQueue(flags&cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0, flags&cl.QUEUE_PROFILING_ENABLE != 0)
+	if trace.On {
+		q.commands.Name = fmt.Sprintf("queue %d on %s", queuesMade.Add(1), d.Name)
+	}
 	c.adopt(&q.Header, q, handle.Other)
 	return q
 }

@@ -11,10 +11,11 @@ import (
 
 // HasSVM opens the device if need be, since only an allocation shows what its addresses are like.
 func (d *Device) HasSVM() (bool, error) {
-	b, err := d.backend()
+	b, err := d.holdBackend()
 	if err != nil {
 		return false, err
 	}
+	defer b.drop()
 	way, err := b.heap.Sharing()
 	return way != memory.Unshared, err
 }

@@ -69,7 +69,8 @@ func (k *compiledKernel) tuningFor(l *translate.Launch) translate.Tuning {
 		h.started = true
 		sample := *l
 		sample.Args = cloneArguments(l.Args)
-		go k.tune(h.backend, &sample, ^h.changed)
+		b, steady := h.backend, ^h.changed
+		b.inBackground(func() { k.tune(b, &sample, steady) })
 	}
 	return h.tuning
 }

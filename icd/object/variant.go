@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"clinker/icd/cl"
+	"clinker/icd/trace"
+	"clinker/sync/queue"
 	"clinker/translate"
 	"clinker/vk"
 )
@@ -112,6 +114,9 @@ var descriptorKinds = map[translate.BindingKind]vk.DescriptorKind{
 }
 
 func (b *backend) newVariant(k *translate.Kernel, part *translate.Part) (v *variant, err error) {
+	if trace.On {
+		defer trace.Since(queue.Now(), "build", "compile "+k.Name, nil)
+	}
 	v = new(variant)
 	if v.Shader, err = k.Specialize(part); err != nil {
 		return nil, cl.OUT_OF_RESOURCES.Because("cannot compile kernel %s for this launch: %v", k.Name, err)
@@ -121,7 +126,7 @@ func (b *backend) newVariant(k *translate.Kernel, part *translate.Part) (v *vari
 		return nil, err
 	}
 	if v.pipeline, err = b.newPipeline(v.Code, bindings, v.SubgroupSize); err != nil {
-		return nil, cl.OUT_OF_RESOURCES.Because("the Vulkan driver cannot compile kernel %s: %v", k.Name, err)
+		return nil, explain(err, cl.OUT_OF_RESOURCES, "the Vulkan driver cannot compile kernel "+k.Name)
 	}
 	b.compiled.Do(b.armExit)
 	v.Code = nil

@@ -118,6 +118,10 @@ func (c *command) blocked() bool {
 			continue
 		}
 		p := r.command
+		if p.state == external && c.queue.device.Err() != nil {
+			c.predecessors[c.next] = reference{}
+			continue
+		}
 		if p.state == recorded {
 			if !c.settled && p.queue.device == c.queue.device {
 				continue

@@ -316,5 +316,8 @@ func (d *Device) lose(err error) {
 		d.completeBatch(b, err)
 	}
 	d.submitted = nil
+	for event := range d.scheduler.userEvents {
+		d.scheduler.wakeWaiters(event)
+	}
 	signal(d.waiter.wake)
 }

@@ -38,7 +38,7 @@ func (s *Scheduler) StartUserEvent(e *Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.newCommand()
-	c.state, c.event = external, e
+	c.state, c.event, s.userEvents[c] = external, e, true
 	e.scheduler, e.command, e.status = s, c.reference(), Submitted
 }
 
@@ -50,6 +50,7 @@ func (e *Event) Set(err error) bool {
 	if e.command.done() {
 		return false
 	}
+	delete(s.userEvents, e.command.command)
 	s.complete(e.command.command, err)
 	return true
 }

@@ -53,6 +53,7 @@ func (f *fakeDevice) set(change func()) {
 }
 
 func (f *fakeDevice) NewRecording() (Recording, error) { return &fakeRecording{device: f}, nil }
+func (f *fakeDevice) End()                             {}
 func (f *fakeDevice) Ticks() (uint64, bool)            { return 0, false }
 
 func (f *fakeDevice) Await(point uint64, _, block time.Duration) (uint64, error) {

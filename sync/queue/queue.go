@@ -1,9 +1,15 @@
 package queue
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+)
 
 // Queue is an ordered stream of commands for one device.
 type Queue struct {
+	// Name is for an observer.
+	Name string
+
 	device     *Device
 	outOfOrder bool
 	profiling  bool
@@ -22,7 +28,7 @@ type Queue struct {
 
 // NewQueue makes a queue. It holds no resources.
 func (d *Device) NewQueue(outOfOrder, profiling bool) *Queue {
-	return &Queue{device: d, outOfOrder: outOfOrder, profiling: profiling}
+	return &Queue{device: d, outOfOrder: outOfOrder, profiling: profiling || d.scheduler.Observe != nil}
 }
 
 // Options says how a command relates to others and to its caller.
@@ -98,7 +104,13 @@ func (q *Queue) add(c *command, o *Options) {
 	for _, e := range o.Waits {
 		c.predecessors, c.waits = append(c.predecessors, e.command), append(c.waits, e)
 	}
-	if e := o.Event; e != nil {
+	e := o.Event
+	if observe := q.device.scheduler.Observe; observe != nil {
+		if report := observe(q, c.work); report != nil {
+			e = observed(cmp.Or(e, new(Event)), c, report)
+		}
+	}
+	if e != nil {
 		e.scheduler, e.queue, e.command, c.event = q.device.scheduler, q, c.reference(), e
 		if q.profiling {
 			e.times.Queued = Now()
@@ -111,6 +123,11 @@ func (q *Queue) add(c *command, o *Options) {
 	}
 	q.tail = c
 	q.visible++
+}
+
+func observed(e *Event, c *command, report Report) *Event {
+	e.callbacks = append(e.callbacks, callback{Complete, func(err error) { report(e.times, c.plan.Kind, err) }})
+	return e
 }
 
 // remove takes out a command that has ended, and returns its outcome.

@@ -22,14 +22,23 @@ type Host interface {
 	Guard(body func())
 }
 
+// Report is told, under the scheduler's lock, when and where a command ran.
+type Report func(Times, Kind, error)
+
 // Scheduler runs the commands of any number of queues and devices, under one lock.
 type Scheduler struct {
+	// Observe, if set before the first queue is made, has every command profiled. It is called under the lock
+	// with each new one, and may return a Report.
+	Observe func(*Queue, Work) Report
+
 	host Host
 
 	mu      sync.Mutex
 	devices []*Device
 	tickets uint64
 	free    []*command
+	// userEvents has those that are not set yet.
+	userEvents map[*command]bool
 	// ready holds the commands to look at again, which keeps long chains from recursing.
 	ready []*command
 	// runnable holds the host commands that no thread has taken yet, and running counts the others.
@@ -46,7 +55,7 @@ type Scheduler struct {
 
 // NewScheduler makes a scheduler, which lasts as long as the process.
 func NewScheduler(host Host) *Scheduler {
-	s := &Scheduler{host: host, worker: make(chan struct{}, 1)}
+	s := &Scheduler{host: host, userEvents: map[*command]bool{}, worker: make(chan struct{}, 1)}
 	go host.Guard(s.serveHostCommands)
 	return s
 }

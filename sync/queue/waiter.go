@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -128,4 +129,10 @@ func (d *Device) serve() {
 		}
 		w.resting, w.dormant = false, false
 	}
+	for d.waiting > 0 {
+		s.unlocked(func() { time.Sleep(tick) })
+	}
+	// Others may be in a loop over the list, without the lock.
+	s.devices = slices.DeleteFunc(slices.Clone(s.devices), func(other *Device) bool { return other == d })
+	d.timeline.End()
 }

@@ -18,6 +18,8 @@ type Timeline interface {
 	Await(point uint64, poll, block time.Duration) (uint64, error)
 	// Ticks reads the clock of the timestamps, where the host can.
 	Ticks() (ticks uint64, ok bool)
+	// End says that the device has failed, and that the scheduler is done with it.
+	End()
 }
 
 // Recording is a reusable command buffer.
