@@ -14,7 +14,7 @@ linter_version := v2.15.0
 
 build_packages := build-essential libvulkan-dev opencl-c-headers spirv-tools
 run_packages := libvulkan1 mesa-vulkan-drivers ocl-icd-opencl-dev
-test_packages := vulkan-validationlayers libtbb-dev pocl-opencl-icd
+test_packages := vulkan-validationlayers libtbb-dev pocl-opencl-icd python3 default-jdk-headless
 app_packages := clinfo clpeak clblast-tests libvkfft-dev hashcat ffmpeg darktable python3-opencv \
 	python3-pyopencl python-pyopencl-doc python3-pytest python3-mako
 
@@ -80,7 +80,8 @@ hosts: $(patsubst tests/%,$(out)/%,$(basename $(wildcard tests/hosts/*.c tests/h
 
 $(out)/hosts/%: tests/hosts/%.c $(wildcard tests/hosts/*.h) | test-packages
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -Wall -o $@ $< -Wl,--as-needed -lOpenCL -lvulkan -lpthread -lm
+	$(CC) $(CFLAGS) -Wall -rdynamic $(host_flags) -o $@ $< -Wl,--as-needed -lOpenCL -lvulkan -lpthread -lm
+$(out)/hosts/plugin: host_flags := -shared -fPIC
 
 $(out)/hosts/%: tests/hosts/%.cpp $(wildcard tests/hosts/*.h) | test-packages
 	@mkdir -p $(@D)

@@ -3,12 +3,15 @@
 #include "host.h"
 #include <fenv.h>
 #include <poll.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static void finish(void) {
@@ -46,6 +49,24 @@ static void handles_signals_on_the_same_stack(void) {
 		compute_square(i);
 }
 
+static void handles_signals_from_the_start(void) {
+	signal(SIGALRM, use_much_stack);
+	handles_signals_on_the_same_stack();
+}
+
+static sigjmp_buf recovery;
+
+static void recover(int signal) { siglongjmp(recovery, 1); }
+
+static void recovers_from_its_own_faults(void) {
+	signal(SIGSEGV, recover);
+	for (volatile int i = 0; i < 3; i++) {
+		compute_square(i);
+		if (!sigsetjmp(recovery, 1))
+			*(volatile int *)mmap(NULL, 4, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;
+	}
+}
+
 static void keeps_its_signal_handlers(void) {
 	compute_square(1);
 	REQUIRE(signal(SIGURG, SIG_DFL) == SIG_DFL);
@@ -76,6 +97,60 @@ static void is_interrupted_while_it_waits(void) {
 	ualarm(100000, 0);
 	clWaitForEvents(1, &never);
 	exit(1);
+}
+
+static void is_ended_by_ctrl_c_while_the_device_works(void) {
+	int ends[2], status;
+	REQUIRE(pipe(ends) == 0);
+	pid_t child = fork();
+	if (child == 0) {
+		signal(SIGINT, SIG_DFL);
+		session s = open_session();
+		cl_mem buffer = clCreateBuffer(s.context, 0, 64 << 20, NULL, NULL);
+		for (int i = 0;; i++) {
+			CHECK(clEnqueueFillBuffer(s.queue, buffer, &i, 4, 0, 64 << 20, 0, NULL, NULL));
+			REQUIRE(i > 0 || write(ends[1], "", 1) == 1);
+			CHECK(clFinish(s.queue));
+		}
+	}
+	REQUIRE(read(ends[0], &status, 1) == 1 && kill(child, SIGINT) == 0);
+	REQUIRE(wait(&status) == child && WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+}
+
+static void only_lists_the_platforms(void) {
+	cl_platform_id platform;
+	char name[64];
+	setenv("OCL_ICD_PLATFORM_SORT", "none", 1); // ocl-icd would count each platform's devices
+	CHECK(clGetPlatformIDs(1, &platform, NULL));
+	CHECK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
+	REQUIRE(count_entries("/proc/self/task") == 1);
+}
+
+// Waits for a fifth of a second in which the process sleeps throughout, and none of its threads wakes more than once.
+static void idles(void) {
+	session s = open_session();
+	cl_event never = clCreateUserEvent(s.context, NULL);
+	compute_square_in(s, 2);
+	CHECK(clEnqueueMarkerWithWaitList(s.queue, 1, &never, NULL));
+	for (int attempt = 0;; attempt++) {
+		struct rusage before, after;
+		getrusage(RUSAGE_SELF, &before);
+		clock_t start = clock();
+		usleep(200000);
+		getrusage(RUSAGE_SELF, &after);
+		if (clock() - start < CLOCKS_PER_SEC / 1000 && after.ru_nvcsw - before.ru_nvcsw < 8)
+			return;
+		REQUIRE(attempt < 10);
+	}
+}
+
+static void asks_go_for_many_threads(void) {
+	setenv("GOMAXPROCS", "500", 1);
+	session s = open_session();
+	int before = count_entries("/proc/self/task");
+	void *host = calloc(256 << 20, 1);
+	REQUIRE(clCreateBuffer(s.context, CL_MEM_COPY_HOST_PTR, 256 << 20, host, NULL));
+	REQUIRE(count_entries("/proc/self/task") - before <= 16);
 }
 
 static void may_find_no_device(void) {
@@ -136,16 +211,39 @@ static void logs_to_a_closed_pipe(void) {
 	REQUIRE(!clCreateBuffer(open_session().context, 0, 0, NULL, NULL));
 }
 
-static void rounds_downward(void) {
-	fesetround(FE_DOWNWARD);
+static void changes_a_setting_after_the_driver_has_started(void) {
 	session s = open_session();
-	cl_uint bits[2];
+	FILE *log = tmpfile();
+	char line[200];
+	int saved = dup(STDERR_FILENO);
+	setenv("CLINKER_LOG", "1", 1);
+	dup2(fileno(log), STDERR_FILENO);
+	clCreateBuffer(s.context, 0, 0, NULL, NULL);
+	dup2(saved, STDERR_FILENO);
+	rewind(log);
+	REQUIRE(fgets(line, sizeof line, log) && strstr(line, "clinker: clCreateBuffer: size 0"));
+}
+
+static void flush_to_zero(void) {
+#ifdef __x86_64__
+	__builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#else
+	__builtin_aarch64_set_fpcr(__builtin_aarch64_get_fpcr() | 1 << 24);
+#endif
+}
+
+static void rounds_downward_and_flushes(void) {
+	fesetround(FE_DOWNWARD);
+	flush_to_zero();
+	session s = open_session();
+	cl_uint bits[3];
 	cl_mem buffer = clCreateBuffer(s.context, 0, sizeof bits, NULL, NULL);
-	cl_kernel kernel = build_kernel(s, "constant float c[] = {0.1f, 1.0f / 3.0f}; kernel void k(global float *x) { x[0] = c[0]; x[1] = c[1]; }");
+	cl_kernel kernel = build_kernel(s, "constant float c[] = {0.1f, 1.0f / 3.0f, 0x1p-140f};"
+		"kernel void k(global float *x) { x[0] = c[0]; x[1] = c[1]; x[2] = c[2]; }");
 	CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
 	CHECK(clEnqueueTask(s.queue, kernel, 0, NULL, NULL));
 	CHECK(clEnqueueReadBuffer(s.queue, buffer, CL_TRUE, 0, sizeof bits, bits, 0, NULL, NULL));
-	REQUIRE(bits[0] == 0x3dcccccd && bits[1] == 0x3eaaaaab);
+	REQUIRE(bits[0] == 0x3dcccccd && bits[1] == 0x3eaaaaab && bits[2] == 0x200);
 	REQUIRE(fegetround() == FE_DOWNWARD);
 }
 
@@ -157,15 +255,22 @@ static const struct {
 } habits[] = {
 	HABIT(forks),
 	HABIT(handles_signals_on_the_same_stack),
+	HABIT(handles_signals_from_the_start),
+	HABIT(recovers_from_its_own_faults),
 	HABIT(keeps_its_signal_handlers),
 	HABIT(reads_signals_from_a_descriptor),
 	HABIT(is_interrupted_while_it_waits),
+	HABIT(is_ended_by_ctrl_c_while_the_device_works),
+	HABIT(only_lists_the_platforms),
+	HABIT(idles),
+	HABIT(asks_go_for_many_threads),
 	HABIT(has_little_address_space),
 	HABIT(has_a_bad_go_setting),
 	HABIT(exits_with_work_in_flight),
 	HABIT(exits_in_a_callback),
 	HABIT(logs_to_a_closed_pipe),
-	HABIT(rounds_downward),
+	HABIT(changes_a_setting_after_the_driver_has_started),
+	HABIT(rounds_downward_and_flushes),
 };
 
 // With no argument, lists the habits.

@@ -1,6 +1,7 @@
 // What the host programs share. It is both C and C++.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,13 +16,18 @@ typedef struct {
 	cl_command_queue queue;
 } session;
 
-static inline session open_session(void) {
+static inline session open_session_on(cl_platform_id platform) {
 	session s;
-	CHECK(clGetPlatformIDs(1, &s.platform, NULL));
-	CHECK(clGetDeviceIDs(s.platform, CL_DEVICE_TYPE_ALL, 1, &s.device, NULL));
+	CHECK(clGetDeviceIDs(s.platform = platform, CL_DEVICE_TYPE_ALL, 1, &s.device, NULL));
 	REQUIRE(s.context = clCreateContext(NULL, 1, &s.device, NULL, NULL, NULL));
 	REQUIRE(s.queue = clCreateCommandQueue(s.context, s.device, 0, NULL));
 	return s;
+}
+
+static inline session open_session(void) {
+	cl_platform_id platform;
+	CHECK(clGetPlatformIDs(1, &platform, NULL));
+	return open_session_on(platform);
 }
 
 static inline void close_session(session s) {
@@ -38,9 +44,7 @@ static inline cl_kernel build_kernel(session s, const char *source) {
 	return kernel;
 }
 
-// Goes from the first call to a checked result of a kernel.
-static inline void compute_square(cl_int number) {
-	session s = open_session();
+static inline void compute_square_in(session s, cl_int number) {
 	cl_kernel kernel = build_kernel(s, "kernel void k(global int *out, int x) { *out = x * x; }");
 	cl_int result = -1;
 	cl_mem buffer = clCreateBuffer(s.context, CL_MEM_WRITE_ONLY, sizeof result, NULL, NULL);
@@ -51,5 +55,21 @@ static inline void compute_square(cl_int number) {
 	REQUIRE(result == number * number);
 	CHECK(clReleaseMemObject(buffer));
 	CHECK(clReleaseKernel(kernel));
+}
+
+// Goes from the first call to a checked result of a kernel.
+static inline void compute_square(cl_int number) {
+	session s = open_session();
+	compute_square_in(s, number);
 	close_session(s);
+}
+
+static inline int count_entries(const char *path) {
+	DIR *folder = opendir(path);
+	int count = -2;
+	REQUIRE(folder);
+	while (readdir(folder))
+		count++;
+	closedir(folder);
+	return count;
 }

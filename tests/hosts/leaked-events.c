@@ -1,16 +1,5 @@
 // Leaks the event of a map in each of 100 contexts, and prints what the process gained by it.
 #include "host.h"
-#include <dirent.h>
-
-static int count_entries(const char *path) {
-	DIR *folder = opendir(path);
-	int count = 0;
-	REQUIRE(folder);
-	while (readdir(folder))
-		count++;
-	closedir(folder);
-	return count;
-}
 
 static void map_in_new_contexts(int leak) {
 	for (int i = 0; i < 100; i++) {
