@@ -21,7 +21,7 @@ app_packages := clinfo clpeak clblast-tests libvkfft-dev hashcat ffmpeg darktabl
 # With these named, `sudo make install` needs no Go once all is built. A folder changes when a file leaves it.
 sources := go.mod go.sum $(shell find cmd icd sync memory vk translate spirv -name testdata -prune -o ! -name '*_test.go' -print)
 
-.PHONY: build driver demo install uninstall test lint bench test-apps test-programs hosts suites clean FORCE \
+.PHONY: build driver demo install uninstall test lint bench test-apps test-programs hosts test-race suites clean FORCE \
 	build-packages run-packages test-packages app-packages
 
 build: driver $(out)/clinker
@@ -86,6 +86,14 @@ $(out)/hosts/plugin: host_flags := -shared -fPIC
 $(out)/hosts/%: tests/hosts/%.cpp $(wildcard tests/hosts/*.h) | test-packages
 	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) -Wall -o $@ $< -lOpenCL -ltbb
+
+# The soak under Go's race detector, which works only where the core is a part of the program.
+test-race: driver | test-packages
+	go build -race -buildmode=c-archive -o $(out)/race/core.a ./cmd/core
+	$(CC) $(CFLAGS) -DCORE_IS_LINKED -no-pie -rdynamic -Wl,-u,clinker_start -o $(out)/race/soak tests/hosts/soak.c $(out)/race/core.a -lOpenCL -lm
+	for mask in "" unified; do \
+		CLINKER_MASK=$$mask GORACE=halt_on_error=1 OCL_ICD_VENDORS=$(out)/vendors $(out)/race/soak 2 2 0 || exit; \
+	done
 
 $(out)/swiftshader: | test-packages
 	tools/fetch-swiftshader $@.new && mv $@.new $@

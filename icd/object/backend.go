@@ -49,7 +49,7 @@ func (d *Device) holdBackend() (*backend, error) {
 	}
 	device, err := d.PhysicalDevice.Open()
 	if err != nil {
-		return nil, explain(err, cl.DEVICE_NOT_AVAILABLE, "cannot open "+d.Name)
+		return nil, explain(err, cl.OUT_OF_RESOURCES, "cannot open "+d.Name)
 	}
 	b := &backend{device: device}
 	b.holds.Store(2)

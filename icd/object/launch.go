@@ -34,7 +34,7 @@ func (q *Queue) Launch(k *Kernel, r *Range, o queue.Options) error {
 	j := launchJobs.Get().(*launchJob)
 	j.lane, j.name, j.global = q.lane, k.Name, r.Global
 	q.Context.Hold()
-	return q.submit(j, o, k.prepare(j, r))
+	return q.submit(j, o, k.prepare(j, r, q.recording != nil))
 }
 
 // SuggestLocalSize returns the local size that a launch would get if it gave none.
@@ -48,7 +48,7 @@ func (q *Queue) SuggestLocalSize(k *Kernel, r *Range) ([3]uint32, error) {
 }
 
 // prepare does all that can be done ahead of a launch's turn, and outside the scheduler's lock.
-func (k *Kernel) prepare(j *launchJob, r *Range) error {
+func (k *Kernel) prepare(j *launchJob, r *Range, recorded bool) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	defer clear(k.memories)
@@ -67,7 +67,7 @@ func (k *Kernel) prepare(j *launchJob, r *Range) error {
 		return err
 	}
 	j.cost = min(l.Global[0], 1<<30) * min(l.Global[1], 1<<15) * min(l.Global[2], 1<<15)
-	code.Plan(l, &k.plan)
+	code.Plan(l, &k.plan, recorded)
 	for i := range k.plan.Parts {
 		v, err := code.variant(j.lane, &k.plan.Parts[i])
 		if err != nil {

@@ -35,13 +35,13 @@ func (h *heat) noteCompilation(b *backend, took time.Duration) {
 	h.backend, h.due = b, time.Now().Add(hotCompileTimes*took)
 }
 
-// Plan plans a launch for the best variants that are at hand.
-func (k *compiledKernel) Plan(l *translate.Launch, p *translate.Plan) {
-	l.Tuning = k.tuningFor(l)
+// Plan plans a launch for the best variants that are at hand. One that is recorded for replays is hot at once.
+func (k *compiledKernel) Plan(l *translate.Launch, p *translate.Plan, recorded bool) {
+	l.Tuning = k.tuningFor(l, recorded)
 	k.Kernel.Plan(l, p)
 }
 
-func (k *compiledKernel) tuningFor(l *translate.Launch) translate.Tuning {
+func (k *compiledKernel) tuningFor(l *translate.Launch, recorded bool) translate.Tuning {
 	if !k.device.AlwaysHot && l.Items() < hotItemsPerUnit*float64(k.device.Target.ComputeUnits) {
 		return translate.Tuning{}
 	}
@@ -65,6 +65,8 @@ func (k *compiledKernel) tuningFor(l *translate.Launch) translate.Tuning {
 	case k.device.AlwaysHot:
 		h.started, h.tuning = true, k.Tune(l, ^h.changed)
 		h.tuning.Eager = true
+	case recorded:
+		h.started, h.tuning = true, k.Tune(l, ^h.changed)
 	case h.launches >= hotLaunches && h.backend != nil && time.Now().After(h.due):
 		h.started = true
 		sample := *l

@@ -1,5 +1,6 @@
 // Runs one piece of work again and again on a new device, each time with another Vulkan call failing.
 // The argument bounds the calls of each function that get their turn, which are spread over all that there are.
+// With 0, every call fails in every way.
 #include "faulty-vulkan.h"
 #include <unistd.h>
 
@@ -43,7 +44,6 @@ static void *own(void *handle, void *release) {
 	type name = own(call, release); \
 	if (!name) \
 	return
-#define EXTENSION(name) ((word (*)())clGetExtensionFunctionAddressForPlatform(platform, #name))
 
 static cl_event gate, held;
 
@@ -69,14 +69,14 @@ static void work(cl_context context, cl_command_queue queue) {
 	for (int i = 0; i < 4; i++)
 		TRY(clSetKernelArg(kernel, i, sizeof(cl_mem), &arguments[i]));
 
-	MAKE(void *, recorded, (void *)EXTENSION(clCreateCommandBufferKHR)(1, &queue, NULL, &error), EXTENSION(clReleaseCommandBufferKHR));
-	TRY(EXTENSION(clCommandNDRangeKernelKHR)(recorded, NULL, NULL, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL, NULL));
-	TRY(EXTENSION(clCommandFillBufferKHR)(recorded, NULL, NULL, large, (cl_int[]){3, 4}, 8L, 8L, 8L, 0, NULL, NULL, NULL));
-	TRY(EXTENSION(clFinalizeCommandBufferKHR)(recorded));
+	MAKE(void *, recorded, EXTENSION(platform, void *, clCreateCommandBufferKHR)(1, &queue, NULL, &error), EXTENSION(platform, cl_int, clReleaseCommandBufferKHR));
+	TRY(EXTENSION(platform, cl_int, clCommandNDRangeKernelKHR)(recorded, NULL, NULL, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL, NULL));
+	TRY(EXTENSION(platform, cl_int, clCommandFillBufferKHR)(recorded, NULL, NULL, large, (cl_int[]){3, 4}, 8L, 8L, 8L, 0, NULL, NULL, NULL));
+	TRY(EXTENSION(platform, cl_int, clFinalizeCommandBufferKHR)(recorded));
 
 	cl_event launch;
 	TRY(clEnqueueWriteBuffer(queue, large, CL_FALSE, 0, 4 * WORDS, host, 0, NULL, NULL));
-	TRY(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, recorded, 0, NULL, NULL));
+	TRY(EXTENSION(platform, cl_int, clEnqueueCommandBufferKHR)(0, NULL, recorded, 0, NULL, NULL));
 	TRY(clEnqueueTask(queue, kernel, 0, NULL, &launch));
 	error = CL_SUCCESS;
 	own(launch, clReleaseEvent);
@@ -109,7 +109,10 @@ static bool suits(cl_int code, VkResult result) {
 static void run(const char *name, int after, VkResult result) {
 	if (name)
 		printf("%s fails with %d after %d calls\n", name, result, after);
-	fault.struck = false, fault.after = after, fault.result = result, fault.name = name;
+	fault.struck = false;
+	fault.after = after;
+	fault.result = result;
+	fault.name = name;
 	first_error = CL_SUCCESS, gate = held = NULL;
 	cl_context context = own(clCreateContext(NULL, 1, &device, NULL, NULL, &error), clReleaseContext);
 	if (context) {
@@ -143,9 +146,16 @@ static void run(const char *name, int after, VkResult result) {
 	REQUIRE(objects == 0);
 }
 
+// A discrete GPU has more ways to fail.
+static void pass_for_a_gpu(const char *name, word *arguments) {
+	if (!strcmp(name, "vkGetPhysicalDeviceProperties"))
+		((VkPhysicalDeviceProperties *)arguments[1])->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+}
+
 int main(int argc, char **argv) {
 	REQUIRE(argc == 2 && (host = malloc(4 * WORDS)) && (pages = malloc(4 * WORDS)));
 	setlinebuf(stdout);
+	tamper = pass_for_a_gpu;
 	CHECK(clGetPlatformIDs(1, &platform, NULL));
 	CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
 	int first = function_count - 1, limit = atoi(argv[1]), calls[128], runs = 0;

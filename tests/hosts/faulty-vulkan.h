@@ -61,7 +61,10 @@ static void settle(void) {
 
 static void note(const function *f, const word *a) {
 	if (!strcmp(f->name, "vkCreateDevice")) {
-		last_device = *(VkDevice *)a[3], last_point = 0, lost = false, devices++;
+		last_device = *(VkDevice *)a[3];
+		last_point = 0;
+		lost = false;
+		devices++;
 	} else if (!strcmp(f->name, "vkDestroyDevice")) {
 		devices--;
 	} else if (!strcmp(f->name, "vkQueueSubmit")) {

@@ -1,5 +1,8 @@
 // What the host programs share. It is both C and C++.
+#ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
+#endif
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <dirent.h>
 #include <stdio.h>
@@ -8,6 +11,8 @@
 #define REQUIRE(condition) \
 	((condition) ? (void)0 : (fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #condition), exit(1)))
 #define CHECK(call) REQUIRE((call) == CL_SUCCESS)
+// Older headers have other forms of some extension functions, so these have no prototype.
+#define EXTENSION(platform, result, name) ((result(*)())clGetExtensionFunctionAddressForPlatform(platform, #name))
 
 typedef struct {
 	cl_platform_id platform;

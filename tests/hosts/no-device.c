@@ -21,7 +21,8 @@ int main(int argc, char **argv) {
 	tamper = !strcmp(argv[1], "features") ? hide_features : !strcmp(argv[1], "version") ? age : NULL;
 	if (!strcmp(argv[1], "driver"))
 		setenv("VK_DRIVER_FILES", "/nonexistent.json", 1);
-	fault.name = argv[1], fault.result = VK_ERROR_OUT_OF_HOST_MEMORY;
+	fault.name = argv[1];
+	fault.result = VK_ERROR_OUT_OF_HOST_MEMORY;
 
 	cl_platform_id platform;
 	cl_uint count = 1;
