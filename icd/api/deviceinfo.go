@@ -85,7 +85,7 @@ func identity(d *object.Device) answers {
 		profile, extensions = "EMBEDDED_PROFILE", append(extensions, "cles_khr_int64")
 	}
 	var languages []nameVersion
-	for _, v := range []uint32{version(1, 0), version(1, 1), version(1, 2), version(3, 0)} {
+	for _, v := range []uint32{version(1, 0), version(1, 1), version(1, 2), version(3, 0), version(3, 1)} {
 		languages = append(languages, versioned(v, "OpenCL C")...)
 	}
 	return answers{
@@ -95,8 +95,8 @@ func identity(d *object.Device) answers {
 		cl.DEVICE_VENDOR_ID:                         d.VendorID,
 		cl.DEVICE_PLATFORM:                          platform,
 		cl.DEVICE_PROFILE:                           profile,
-		cl.DEVICE_VERSION:                           "OpenCL 3.0 Clinker " + about.Version,
-		cl.DEVICE_NUMERIC_VERSION:                   version(3, 0),
+		cl.DEVICE_VERSION:                           "OpenCL 3.1 Clinker " + about.Version,
+		cl.DEVICE_NUMERIC_VERSION:                   version(3, 1),
 		cl.DRIVER_VERSION:                           strings.TrimSpace(about.Version + " on " + d.DriverName + " " + d.DriverInfo),
 		cl.DEVICE_OPENCL_C_VERSION:                  "OpenCL C 1.2 Clinker",
 		cl.DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:      version(1, 2),

@@ -93,8 +93,6 @@ func setKernelArg(a *struct {
 	switch {
 	case p.Kind == ir.LocalParam && a.value != 0:
 		return cl.INVALID_ARG_VALUE.Because("arg_value must be null for the local parameter %s", p.Name)
-	case p.Kind == ir.LocalParam && a.size == 0:
-		return cl.INVALID_ARG_SIZE.Because("arg_size is 0 for the local parameter %s", p.Name)
 	case p.Kind == ir.LocalParam:
 		argument.Word = uintptr(a.size)
 	case a.value == 0 && p.Kind == ir.SamplerParam:

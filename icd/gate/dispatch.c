@@ -42,7 +42,7 @@ static bool set_argument(cl_kernel handle, cl_uint index, size_t size, const voi
   struct clinker_argument *argument = &kernel->arguments[index];
   if (argument->kind == CLINKER_VALUE_ARGUMENT && value && size == argument->size) {
     memcpy((void *)argument->word, value, size);
-  } else if (argument->kind == CLINKER_LOCAL_ARGUMENT && !value && size) {
+  } else if (argument->kind == CLINKER_LOCAL_ARGUMENT && !value) {
     argument->word = size;
   } else if (argument->kind == CLINKER_BUFFER_ARGUMENT && size == sizeof(cl_mem)) {
     cl_mem memory = NULL;

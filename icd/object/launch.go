@@ -90,7 +90,7 @@ func (k *Kernel) resolveArguments(j *launchJob) error {
 			return k.errUnset(i)
 		case a.Kind == handle.ValueArgument:
 		case a.Kind == handle.LocalArgument:
-			arg.Size = min(uint64(a.Word), 1<<32)
+			arg.Size = min(max(uint64(a.Word), 1), 1<<32) // SPIR-V has no empty arrays.
 		case a.Word == 0:
 			arg.Address, arg.Size, arg.Before = 0, 0, 0
 		case a.Set == handle.SetToAddress:

@@ -2,6 +2,7 @@ package api
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -202,7 +203,6 @@ func TestKernelErrors(t *testing.T) {
 	buffer := harness.Buffer(r.Session, []int32{0})
 	r.is(cl.INVALID_ARG_INDEX, kernel.SetArg(3, int32(0)))
 	r.is(cl.INVALID_ARG_SIZE, kernel.SetArg(0, int32(0)))
-	r.is(cl.INVALID_ARG_SIZE, kernel.SetArg(1, cl.Local(0)))
 	r.is(cl.INVALID_ARG_SIZE, kernel.SetArg(2, int64(0)))
 	r.is(cl.INVALID_ARG_VALUE, kernel.SetArg(1, buffer))
 	r.is(cl.INVALID_ARG_VALUE, kernel.SetArg(2, cl.Local(4)))
@@ -230,4 +230,20 @@ func TestFeaturesThatAreNotOfferedGiveErrors(t *testing.T) {
 	r.call(cl.INVALID_OPERATION, "clEnqueueNativeKernel", r.Queue, 42, nil, 0, 0, nil, nil, 0, nil, nil)
 	r.call(cl.INVALID_VALUE, "clCreateSubDevices", r.Device, []int{cl.DEVICE_PARTITION_EQUALLY, 1, 0}, 0, nil, new(uint32))
 	r.create(cl.INVALID_VALUE, "clCreateProgramWithBuiltInKernels", r.Context, 1, &r.Device, "missing")
+}
+
+func TestFailedCallsExplainThemselvesToTheirContext(t *testing.T) {
+	r := refusals{harness.Open(t)}
+	add, buffer, failed := r.Kernel(addSource), harness.Buffer(r.Session, []int32{0}), userEvent(r.Session)
+	r.OK(failed.SetStatus(-1))
+	r.is(cl.INVALID_ARG_SIZE, add.SetArg(1, int64(0)))
+	r.enqueue(cl.INVALID_KERNEL_ARGS, cl.Launch(add, cl.Global(1)))
+	r.enqueue(cl.INVALID_VALUE, cl.Read(buffer, 2, make([]byte, 4)))
+	r.is(cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cl.Wait(failed))
+	r.is(cl.INVALID_COMMAND_QUEUE, cl.Queue(r.Device).Do(cl.Fill(buffer, []byte{0}, 0, 4)))
+	assert.Equal(t, fmt.Sprintf(`clSetKernelArg: arg_size is 8, and parameter amount (int) takes 4 bytes
+clEnqueueNDRangeKernel: argument 0 (x) of kernel add is not set
+clEnqueueReadBuffer: 4 bytes at offset 2 do not lie within the buffer's 4
+clWaitForEvents: event 0 has failed: the application failed the user event
+clEnqueueFillBuffer: %#x is no command queue, or has been released`, r.Device), r.Notices())
 }

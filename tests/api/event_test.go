@@ -260,3 +260,50 @@ func TestProfilingLeavesOutCompiling(t *testing.T) {
 	elapsed, times := time.Since(start), profile(s, event)
 	assert.Less(t, time.Duration(times[3]-times[2]), elapsed/2)
 }
+
+func TestOutOfOrderQueueRunsPastACommandThatWaits(t *testing.T) {
+	s := harness.Open(t)
+	s.Queue = s.NewQueue(cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+	add, first, second, gate := s.Kernel(addSource), harness.Buffer(s, []int32{0}), harness.Buffer(s, []int32{0}), userEvent(s)
+	s.OK(add.SetArgs(first, int32(1)))
+	held := s.Enqueue(cl.Launch(add, cl.Global(1)), gate)
+	s.OK(add.SetArgs(second, int32(2)))
+	later := s.Enqueue(cl.Launch(add, cl.Global(1)))
+	promptly(s, "the later launch", func() error { return cl.Wait(later) })
+	assert.Equal(t, []int32{2}, harness.Read[int32](s, second))
+	assert.EqualValues(t, cl.QUEUED, status(s, held))
+}
+
+func TestTimersAreOnTheClockOfEvents(t *testing.T) {
+	s := harness.Open(t)
+	var device, host, after uint64
+	buffer := harness.Buffer(s, []int32{0})
+	s.OK(cl.Call("clGetDeviceAndHostTimer", s.Device, &device, &host))
+	event := harness.Own(s.NewQueue(cl.QUEUE_PROFILING_ENABLE).Enqueue(cl.Fill(buffer, []byte{1}, 0, 4)))(s)
+	s.OK(cl.Wait(event))
+	s.OK(cl.Call("clGetHostTimer", s.Device, &after))
+	assert.IsNonDecreasing(t, append(append([]uint64{host, device}, profile(s, event)...), after))
+}
+
+func TestDeprecatedCallsStillWork(t *testing.T) {
+	s := harness.Open(t)
+	s.Queue = s.NewQueue(cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+	format, texels := cl.ImageFormat{Order: cl.R, Type: cl.SIGNED_INT32}, []int32{3, 4}
+	flat := harness.Own(cl.Create[cl.Mem]("clCreateImage2D", s.Context, cl.MEM_COPY_HOST_PTR, &format, 1, 1, 0, texels))(s)
+	deep := harness.Own(cl.Create[cl.Mem]("clCreateImage3D", s.Context, cl.MEM_COPY_HOST_PTR, &format, 1, 1, 2, 0, 0, texels))(s)
+	kernel := s.Kernel(`kernel void k(global int *x, image2d_t a, image3d_t b) { *x = 100 * *x + 10 * read_imagei(a, (int2)0).x + read_imagei(b, (int4)(0, 0, 1, 0)).x; }`)
+	result, gate := harness.Buffer(s, []int32{0}), userEvent(s)
+	s.OK(kernel.SetArgs(result, flat, deep))
+	s.OK(cl.Call("clEnqueueWaitForEvents", s.Queue, 1, &gate))
+	for range 2 {
+		s.Do(cl.Command{Name: "clEnqueueTask", Args: []any{kernel}})
+		s.OK(cl.Call("clEnqueueBarrier", s.Queue))
+	}
+	var marker cl.Event
+	s.OK(cl.Call("clEnqueueMarker", s.Queue, &marker))
+	assert.EqualValues(t, cl.QUEUED, status(s, harness.Own(marker, nil)(s)))
+	s.OK(gate.SetStatus(cl.COMPLETE))
+	s.OK(cl.Wait(marker))
+	assert.Equal(t, []int32{3434}, harness.Read[int32](s, result))
+	s.OK(cl.Call("clUnloadCompiler"))
+}

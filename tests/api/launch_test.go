@@ -239,3 +239,21 @@ func TestThreadsShareAQueueAndAProgram(t *testing.T) {
 	}
 	promptly(s, "the threads", threads.Wait)
 }
+
+func TestSuggestedLocalSizeIsTheOneThatIsChosen(t *testing.T) {
+	s := harness.Open(t)
+	kernel := s.Kernel(`kernel void k(global ulong *size) { size[0] = get_enqueued_local_size(0); size[1] = get_enqueued_local_size(1); }`, "-cl-std=CL3.1")
+	for _, global := range [][]int{{1, 1}, {96, 50}, {1024, 7}} {
+		chosen, suggested := make([]uint64, 2), make([]uint64, 2)
+		s.Run(kernel, cl.Global(global...), chosen)
+		s.OK(cl.Call("clGetKernelSuggestedLocalWorkSizeKHR", s.Queue, kernel, 2, nil, global, suggested))
+		assert.Equal(t, chosen, suggested)
+	}
+}
+
+func TestLocalArgumentMayBeEmpty(t *testing.T) {
+	s := harness.Open(t)
+	result := []int32{0}
+	s.Run(s.Kernel(`kernel void k(global int *x, local int *y) { if (*x) y[*x] = 1; barrier(CLK_LOCAL_MEM_FENCE); *x = *x ? *y : __OPENCL_VERSION__; }`), cl.Global(1), result, cl.Local(0))
+	assert.Equal(t, []int32{310}, result)
+}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,13 +53,48 @@ func TestDeviceMeetsTheMinimumLimits(t *testing.T) {
 	assert.Equal(t, s.Has("cl_khr_fp64"), harness.Info[uint64](s, s.Device, cl.DEVICE_DOUBLE_FP_CONFIG) != 0)
 }
 
-func TestDeviceAnswersEveryQueryOfOpenCL12(t *testing.T) {
+func TestEveryQueryHasAnAnswer(t *testing.T) {
 	s := harness.Open(t)
-	const halfConfig = cl.DEVICE_DOUBLE_FP_CONFIG + 1 // belongs to an extension
-	for param := cl.DEVICE_TYPE; param <= cl.DEVICE_PRINTF_BUFFER_SIZE; param++ {
-		_, err := cl.InfoList[byte](s.Device, param)
-		assert.True(t, err == nil || param == halfConfig, "parameter %#x: %v", param, err)
+	assert.Regexp(t, `^OpenCL 3\.1 `, harness.Info[string](s, s.Device, cl.DEVICE_VERSION))
+	kernel, buffer := s.Kernel(addSource, "-cl-kernel-arg-info"), harness.Buffer(s, []int32{0})
+	image := harness.Own(s.Context.NewImage(0, cl.ImageFormat{Order: cl.R, Type: cl.FLOAT}, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D, Width: 1}, nil))(s)
+	program, sampler := harness.Info[cl.Program](s, kernel, cl.KERNEL_PROGRAM), harness.Own(s.Context.NewSampler(false, cl.ADDRESS_NONE, cl.FILTER_NEAREST))(s)
+	event := harness.Own(s.NewQueue(cl.QUEUE_PROFILING_ENABLE).Enqueue(cl.Marker()))(s)
+	s.OK(cl.Wait(event))
+	// These are reserved, are for features that no device has, or take a list of addresses.
+	unanswered := []int{0x105F, 0x1156, 0x1157, 0x1155, cl.QUEUE_SIZE, cl.KERNEL_GLOBAL_WORK_SIZE, cl.PROGRAM_BINARIES}
+	const lastOf31, firstOfSPIRV = 0x1075, 0x12B9
+	for _, q := range []struct {
+		name        string
+		first, last int
+		object      []any
+	}{
+		{"Platform", cl.PLATFORM_PROFILE, cl.PLATFORM_EXTENSIONS_WITH_VERSION, []any{harness.Info[cl.Platform](s, s.Device, cl.DEVICE_PLATFORM)}},
+		{"Device", cl.DEVICE_TYPE, lastOf31, []any{s.Device}},
+		{"Device", firstOfSPIRV, firstOfSPIRV + 2, []any{s.Device}},
+		{"Context", cl.CONTEXT_REFERENCE_COUNT, cl.CONTEXT_NUM_DEVICES, []any{s.Context}},
+		{"CommandQueue", cl.QUEUE_CONTEXT, cl.QUEUE_DEVICE_DEFAULT, []any{s.Queue}},
+		{"MemObject", cl.MEM_TYPE, cl.MEM_PROPERTIES, []any{buffer}},
+		{"Image", cl.IMAGE_FORMAT, cl.IMAGE_NUM_SAMPLES, []any{image}},
+		{"Sampler", cl.SAMPLER_REFERENCE_COUNT, cl.SAMPLER_PROPERTIES, []any{sampler}},
+		{"Program", cl.PROGRAM_REFERENCE_COUNT, cl.PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, []any{program}},
+		{"ProgramBuild", cl.PROGRAM_BUILD_STATUS, cl.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, []any{program, s.Device}},
+		{"Kernel", cl.KERNEL_FUNCTION_NAME, cl.KERNEL_ATTRIBUTES, []any{kernel}},
+		{"KernelArg", cl.KERNEL_ARG_ADDRESS_QUALIFIER, cl.KERNEL_ARG_NAME, []any{kernel, 0}},
+		{"KernelWorkGroup", cl.KERNEL_WORK_GROUP_SIZE, cl.KERNEL_GLOBAL_WORK_SIZE, []any{kernel, s.Device}},
+		{"Event", cl.EVENT_COMMAND_QUEUE, cl.EVENT_CONTEXT, []any{event}},
+		{"EventProfiling", cl.PROFILING_COMMAND_QUEUED, cl.PROFILING_COMMAND_COMPLETE, []any{event}},
+	} {
+		for param := q.first; param <= q.last; param++ {
+			if !slices.Contains(unanswered, param) {
+				_, err := cl.QueryList[byte]("clGet"+q.name+"Info", append(q.object, param)...)
+				assert.NoError(t, err, "parameter %#x", param)
+			}
+		}
 	}
+	const busInfo = 0x410F
+	_, err := cl.Info[[4]uint32](s.Device, busInfo)
+	assert.Equal(t, s.Has("cl_khr_pci_bus_info"), err == nil)
 }
 
 func TestContextsAndQueuesKeepTheirProperties(t *testing.T) {
