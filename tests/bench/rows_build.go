@@ -70,6 +70,7 @@ var buildRows = []row{
 			func(in []float32, i int) float32 { return gemmElement(in, gemmTile, i) })},
 	{"build: new source to first result, six math functions",
 		firstResult(sixSource, cl.Global(gemmTile*gemmTile), oneInput, sixFunctions)},
+	{"build: new SPIR-V module to first result, one line", moduleToFirstResult},
 	{"build: clBuildProgram, one line", buildAlone(1)},
 	{"build: clBuildProgram, 100 kernels", buildAlone(100)},
 	{"build: clBuildProgram, 1,000 kernels", buildAlone(1000)},

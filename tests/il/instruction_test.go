@@ -73,6 +73,31 @@ var instructions = map[string]struct {
 		body: `%field = OpAccessChain %toPointer %holder %c1 %p = OpLoad %constant %field %q = OpPtrAccessChain %constant %p %a %r = OpLoad %int %q`,
 	}, minus(1), 0, 3},
 	"copy of a size from memory": {module{body: `OpCopyMemorySized %out %second %a %r = OpLoad %int %out`}, 3, 0x11223344, 0x223344},
+	"built-in by its mangled name": {module{
+		decorations: `OpDecorate %dot LinkageAttributes "_Z20dot_4x8packed_us_intjj" Import`,
+		globals:     `%binary = OpTypeFunction %int %int %int`,
+		functions:   `%dot = OpFunction %int None %binary %p = OpFunctionParameter %int %q = OpFunctionParameter %int OpFunctionEnd`,
+		body:        `%r = OpFunctionCall %int %dot %a %b`,
+	}, 0x02ff, 0x03ff, minus(249)},
+	"dot products": {module{body: `%v = OpBitcast %char4 %a %w = OpBitcast %char4 %b %s = OpSUDot %int %v %w
+		%r = OpSDotAccSat %int %a %b %s PackedVectorFormat4x8Bit`}, 0x02ff, 0x03ff, minus(242)},
+	"bit fields": {module{body: `%f = OpBitFieldSExtract %int %a %c1 %c3 %g = OpBitFieldInsert %int %b %f %c2 %c3 %r = OpBitReverse %int %g`}, 0b1010, 1, 0b10101 << 27},
+	"vector of pointers": {module{
+		globals: `%pointers = OpTypeVector %global 2 %bool2 = OpTypeVector %bool 2 %nulls = OpConstantNull %pointers`,
+		body:    `%v = OpCompositeInsert %pointers %out %nulls 1 %t = OpINotEqual %bool2 %v %nulls %any = OpAny %bool %t %r = OpSelect %int %any %a %b`,
+	}, 5, 6, 5},
+	"local struct of undefined members": {module{
+		globals: `%toLocal = OpTypePointer Workgroup %pair %toMember = OpTypePointer Workgroup %int %any = OpUndef %int
+			%start = OpConstantComposite %pair %any %any %shared = OpVariable %toLocal Workgroup %start`,
+		body: `%p = OpAccessChain %toMember %shared %c1 OpStore %p %a %v = OpLoad %int %p %r = OpGroupIAdd %int %c2 InclusiveScan %v`,
+	}, 5, 6, 5},
+	"generic pointers": {module{
+		globals: `%generic = OpTypePointer Generic %int %none = OpConstantNull %private`,
+		body: `%own = OpVariable %private Function %c3 %p = OpPtrCastToGeneric %generic %own %q = OpPtrCastToGeneric %generic %second
+			%first = OpIEqual %bool %a %c0 %g = OpSelect %generic %first %p %q %back = OpGenericCastToPtrExplicit %private %g Function
+			%is = OpPtrNotEqual %bool %back %none %v = OpLoad %int %g %kind = OpGenericPtrMemSemantics %int %g %sum = OpIAdd %int %v %kind
+			%r = OpSelect %int %is %c0 %sum`,
+	}, 1, 6, 0x206},
 	"built-in by index": {module{
 		decorations: `OpDecorate %size BuiltIn GlobalSize`,
 		globals:     `%toSizes = OpTypePointer Input %long3 %toSize = OpTypePointer Input %long %size = OpVariable %toSizes Input`,

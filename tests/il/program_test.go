@@ -129,7 +129,7 @@ func TestBadModulesAreRefused(t *testing.T) {
 	}
 	for want, text := range map[string]string{
 		"compile it for spir64":         strings.Replace(good, "Physical64", "Physical32", 1),
-		"a shader":                      "OpCapability Shader" + good,
+		"a shader":                      strings.Replace(good, "Physical64 OpenCL", "Logical GLSL450", 1),
 		"pipes":                         "OpCapability Pipes" + good,
 		`"SPV_INTEL_x" is not`:          `OpExtension "SPV_INTEL_x"` + good,
 		"used before it is defined":     module{body: `%r = OpIAdd %int %r %a`}.text(),

@@ -135,7 +135,7 @@ func (b *body) floatModulo(in *instruction) lanes {
 func (b *body) dot(in *instruction) lanes {
 	const widest = 4
 	x, y := b.anyVector(in), b.anyVector(in)
-	if len(x.lanes) <= widest || len(x.lanes) != len(y.lanes) {
+	if len(x.lanes)%widest != 0 || len(x.lanes) != len(y.lanes) {
 		return b.builtin("dot", false, x, y)
 	}
 	var sum *ir.Value

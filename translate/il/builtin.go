@@ -1,6 +1,7 @@
 package il
 
 import (
+	"fmt"
 	"strconv"
 
 	"clinker/spirv"
@@ -90,6 +91,25 @@ func (b *body) builtin(name string, signed bool, args ...value) lanes {
 		b.mention(scratch)
 	}
 	return overloads[best].Emit(b.Builder, all)
+}
+
+// untranslated recognises the call of a built-in that llvm-spirv has left as an import with a mangled name.
+// The operands must leave no doubt of the overload.
+func (b *body) untranslated(callee *function, call instruction) (name string, ok bool) {
+	if callee.code != nil {
+		return "", false
+	}
+	var length int
+	if _, err := fmt.Sscanf(callee.Name, "_Z%d%s", &length, &name); err != nil || length < 0 || length > len(name) {
+		return "", false
+	}
+	args, matches := b.rest(&call), 0
+	for _, overload := range builtins.Lookup(name[:length], b.env) {
+		if fit(overload.Params, args, false) >= 0 {
+			matches++
+		}
+	}
+	return name[:length], matches == 1
 }
 
 // fit counts the arguments that have just their parameter's type. It is -1 if one differs by more than its sign.

@@ -141,8 +141,8 @@ func (r *reader) initialize(g *ir.Global, offset uint64, t *typ, id spirv.ID) {
 	case in == nil || in.typ.size != t.size || in.typ.depth != t.depth:
 		fail("%%%d is no constant of the type that it initializes", id)
 	case in.op == spirv.OpUndef:
-	case g.Space == ir.LocalPtr:
-		fail("a variable in local memory cannot have an initializer")
+	case g.Space == ir.LocalPtr && in.op != spirv.OpConstantComposite:
+		fail("a variable in local memory cannot have an initial value")
 	case in.op == spirv.OpConstantNull:
 	case in.op == spirv.OpConstant && t.op == in.typ.op && t.isNumeric():
 		literal := in.operands

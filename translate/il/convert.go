@@ -34,12 +34,12 @@ func (b *body) conversion(in *instruction) lanes {
 	case spirv.OpBitcast, spirv.OpPtrCastToGeneric, spirv.OpGenericCastToPtr:
 		return b.bitcast(b.operand(in), in.typ)
 	case spirv.OpConvertPtrToU:
-		return lanes{b.resize(b.numeric(in), in.typ.lane, false)}
+		return b.unary(in, func(x *ir.Value) *ir.Value { return b.resize(b.Bitcast(x, ir.I64), in.typ.lane, false) })
 	case spirv.OpConvertUToPtr:
 		return b.bitcast(plain(b.integer(in, ir.I64, false)), in.typ)
 	case spirv.OpPtrDiff:
 		to := b.operand(in)
-		distance := b.Do(ir.OpSub, b.Bitcast(to.pointer(), ir.I64), b.numeric(in))
+		distance := b.Do(ir.OpSub, b.Bitcast(to.pointer(), ir.I64), b.Bitcast(b.operand(in).pointer(), ir.I64))
 		return lanes{b.resize(b.DoInt(ir.OpDivS, distance, int64(max(to.elem.size, 1))), in.typ.lane, true)}
 	case spirv.OpGenericCastToPtrExplicit:
 		return b.builtin("to_"+in.typ.lane.String(), false, b.operand(in))
@@ -50,12 +50,9 @@ func (b *body) conversion(in *instruction) lanes {
 	return nil
 }
 
-// numeric reads a pointer as an I64.
-func (b *body) numeric(in *instruction) *ir.Value { return b.Bitcast(b.operand(in).pointer(), ir.I64) }
-
 func (b *body) bitcast(v value, to *typ) lanes {
 	bits := func(t *typ) uint64 {
-		if !t.isNumeric() && t.op != spirv.OpTypePointer {
+		if !t.isNumeric() && !t.lane.IsPointer() {
 			fail("only numbers and pointers can be cast")
 		}
 		return t.lane.Bits() * uint64(t.lanes)

@@ -120,6 +120,9 @@ func (b *body) call(in *instruction) lanes {
 	if callee == nil || len(in.operands) != len(callee.params) {
 		fail("the call does not match any function")
 	}
+	if name, ok := b.untranslated(callee, *in); ok {
+		return b.builtin(name, false, b.rest(in)...)
+	}
 	var args lanes
 	var result place
 	if callee.typ.elem.isAggregate() {

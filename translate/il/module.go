@@ -80,7 +80,7 @@ func (r *reader) declare(in spirv.Instruction) {
 		}
 	case spirv.OpMemoryModel:
 		if o.next() != spirv.AddressingPhysical64 || o.next() != spirv.MemoryModelOpenCL {
-			fail("the module must have 64-bit physical addresses and OpenCL's memory model: compile it for spir64")
+			fail("the module is a shader, or has no 64-bit addresses: compile it for spir64")
 		}
 	case spirv.OpEntryPoint:
 		r.entries = append(r.entries, in)

@@ -83,7 +83,8 @@ func Supported(t *target.Target) Support {
 }
 
 func (s *Support) require(c spirv.Capability) {
-	if slices.Contains(s.Capabilities, c) {
+	// llvm-spirv declares Shader, and with it Matrix, for bit instructions. A real shader has another memory model.
+	if slices.Contains(s.Capabilities, c) || c <= spirv.CapabilityShader {
 		return
 	}
 	for _, offer := range offers {
@@ -91,10 +92,7 @@ func (s *Support) require(c spirv.Capability) {
 			fail("capability %d needs %s, which the device lacks", c, offer.needs)
 		}
 	}
-	switch c {
-	case spirv.CapabilityShader:
-		fail("the module is a shader, and no OpenCL kernel")
-	case spirv.CapabilityPipes, spirv.CapabilityDeviceEnqueue:
+	if c == spirv.CapabilityPipes || c == spirv.CapabilityDeviceEnqueue {
 		fail("pipes and device-side enqueue are not supported")
 	}
 	fail("capability %d is not supported", c)

@@ -1,6 +1,7 @@
 package il
 
 import (
+	"math/bits"
 	"slices"
 
 	"clinker/spirv"
@@ -37,7 +38,7 @@ type member struct {
 func (t *typ) isAggregate() bool { return t.op == spirv.OpTypeStruct || t.op == spirv.OpTypeArray }
 
 func (t *typ) isNumeric() bool {
-	return t.op == spirv.OpTypeInt || t.op == spirv.OpTypeFloat || t.op == spirv.OpTypeVector && t.lane != ir.Bool
+	return t.op == spirv.OpTypeInt || t.op == spirv.OpTypeFloat || t.op == spirv.OpTypeVector && t.elem.isNumeric()
 }
 
 // member returns a composite's part.
@@ -102,11 +103,13 @@ func scalarType(op spirv.Op, lane ir.Type) *typ {
 	return &typ{op: op, lane: lane, lanes: 1, size: size, align: size}
 }
 
+// vectorType also takes the odd widths and the pointers that LLVM's optimiser makes vectors of.
 func vectorType(elem *typ, count uint32) *typ {
-	if !slices.Contains([]uint32{2, 3, 4, 8, 16}, count) || elem.op != spirv.OpTypeBool && elem.op != spirv.OpTypeInt && elem.op != spirv.OpTypeFloat {
-		fail("a vector must have 2, 3, 4, 8 or 16 scalars")
+	scalars := []spirv.Op{spirv.OpTypeBool, spirv.OpTypeInt, spirv.OpTypeFloat, spirv.OpTypePointer}
+	if count == 0 || count > ir.MaxLanes || !slices.Contains(scalars, elem.op) {
+		fail("a vector must have from 1 to %d scalars", ir.MaxLanes)
 	}
-	size := elem.size * uint64(count+count%2)
+	size := elem.size << bits.Len32(count-1)
 	return &typ{op: spirv.OpTypeVector, lane: elem.lane, lanes: int(count), size: size, align: size, elem: elem, count: uint64(count)}
 }
 
