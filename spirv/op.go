@@ -288,6 +288,7 @@ const (
 	GLSLRoundEven   GLSL = 2
 	GLSLTrunc       GLSL = 3
 	GLSLFAbs        GLSL = 4
+	GLSLSAbs        GLSL = 5
 	GLSLFloor       GLSL = 8
 	GLSLCeil        GLSL = 9
 	GLSLSin         GLSL = 13

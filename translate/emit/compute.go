@@ -54,6 +54,8 @@ func (e *emitter) compute(v *ir.Value) spirv.ID {
 		e.Require(spirv.CapabilityDotProduct)
 		e.Require(spirv.CapabilityDotProductInput4x8BitPacked)
 		return e.do(coreOps[v.Op], t, append(args, packedBytes)...)
+	case isMagnitude(v):
+		return e.do(spirv.OpExtInst, t, e.glsl, uint32(spirv.GLSLSAbs), args[2])
 	case v.Args[0].Type == ir.Bool:
 		return e.logical(v, t, args)
 	case isSaturation(v):
@@ -76,6 +78,16 @@ func (e *emitter) compute(v *ir.Value) spirv.ID {
 		e.Decorations.Add(spirv.OpDecorate, id, uint32(spirv.DecorationNoContraction))
 	}
 	return id
+}
+
+// isMagnitude reports whether v is x < 0 ? -x : x for a word, which GPUs do in one instruction.
+func isMagnitude(v *ir.Value) bool {
+	if v.Op != ir.OpSelect || v.Type != ir.I32 {
+		return false
+	}
+	cond, negated, x := v.Args[0], v.Args[1], v.Args[2]
+	return cond.Op == ir.OpLtS && cond.Args[0] == x && cond.Args[1].Is(0) &&
+		negated.Op == ir.OpSub && negated.Args[0].Is(0) && negated.Args[1] == x
 }
 
 // isSaturation reports whether v clamps to between zero and one, which GPUs do for free.

@@ -12,5 +12,8 @@ R impl_directed(T x) {
     if (sizeof(R) == 2) magnitude = min(magnitude, (U)65504);
     // The leading bit, shifted so, clears the first bit that R drops: the nearest float is then the one below.
     R below = magnitude & ~(magnitude >> (R_FRACTION + 1));
-    return AS_R((R_WORD)(AS_R_WORD(below) + up | (R_WORD)(x < 0) << (8 * sizeof(R) - 1)));
+    R_WORD sign = (R_WORD)1 << (8 * sizeof(R) - 1);
+    // A number as wide as R has its sign in the right place.
+    sign = (T)-1 < 0 && sizeof(T) == sizeof(R) ? x & sign : x < 0 ? sign : 0;
+    return AS_R((R_WORD)(AS_R_WORD(below) + up | sign));
 }
