@@ -40,7 +40,7 @@ func listCTS(folder string) (subtests []subtest, err error) {
 func ctsSubtest(program, suite, name string) subtest {
 	s := subtest{name: ctsPrefix + suite + "/" + name, folder: filepath.Dir(program)}
 	r := reductionOf(s.name)
-	s.command = slices.Concat([]string{program, "--wimpy"}, r.options, []string{name})
+	s.command = slices.Concat([]string{program, "--wimpy"}, r.options, []string{name}, r.last)
 	s.variables = []string{"CLINKER_MASK=" + os.Getenv("CLINKER_MASK") + "," + r.mask}
 	s.verdict = func(output []byte, resultsFile string) outcome {
 		result := ctsVerdict(resultsFile, name)

@@ -6,6 +6,8 @@ import "regexp"
 type reduction struct {
 	names   *regexp.Regexp
 	options []string
+	// last are options that must follow the sub-test's name.
+	last []string
 	// mask is added to CLINKER_MASK.
 	mask string
 }
@@ -17,6 +19,7 @@ func within(names string) *regexp.Regexp {
 var reductions = []reduction{
 	{names: within("allocations/"), options: []string{"single", "10%"}},
 	{names: within("bruteforce/"), options: []string{"-[1024]"}},
+	{names: within("c11_atomics/"), last: []string{"-internalIterations", "100", "-maxDeviceThreads", "128"}},
 	{names: within("conversions/|half/"), options: []string{"-[4096]"}},
 	{names: within("thread_dimensions/.*1d"), options: []string{"-b", "16777216", "-n", "4194304"}},
 	{names: within("thread_dimensions/.*2d"), options: []string{"-b", "67108864", "-n", "4096"}},
