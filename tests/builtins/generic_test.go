@@ -45,7 +45,8 @@ constant int *limit = limits;
 global long *constant last = &table[2];
 const int count = 2;
 extern int tentative;
-int next(void) { static int calls = 5; return calls++; }
+int *calls = (int[]){5};
+int next(void) { static int step = 1; return (*calls += step) - step; }
 kernel void step(void) { tentative += next(); *cursor += *limit; limit = limits + 1; ++*last; }
 kernel void look(global long *out) {
 	long copy[count] = {tentative, limit == &limits[1]};
@@ -68,7 +69,7 @@ func TestProgramScopeVariables(t *testing.T) {
 	second := harness.Own(s.Context.LoadProgram(s.Device, harness.Must(first.Binary())(s)))(s)
 	s.OK(second.Build(""))
 	assert.Equal(t, []int64{0, 0, 2, 0}, look(second, 0), "each program has its own")
-	assert.Equal(t, 4+24+8+8+4+4, harness.Must(cl.Query[int]("clGetProgramBuildInfo", first, s.Device, cl.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE))(s))
+	assert.Equal(t, 4+24+8+8+4+8+4+4, harness.Must(cl.Query[int]("clGetProgramBuildInfo", first, s.Device, cl.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE))(s))
 }
 
 func TestVariablesOutliveTheirReleasedProgram(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +81,8 @@ type trial struct {
 	session      *harness.Session
 	scratch      string
 	sums, memory []byte
+	// generic makes the pointers generic on the device.
+	generic bool
 }
 
 func newTrial(s *harness.Session, seed uint64) *trial {
@@ -88,7 +91,7 @@ func newTrial(s *harness.Session, seed uint64) *trial {
 	for i := range input {
 		input[i] = []byte{0, 0xff, byte(random.Uint32()), byte(random.Uint32()), byte(random.Uint32())}[random.IntN(5)]
 	}
-	return &trial{Generate(seed), s, s.T.TempDir(), input[:4*Items], input[4*Items:]}
+	return &trial{Generate(seed), s, s.T.TempDir(), input[:4*Items], input[4*Items:], seed%3 == 2}
 }
 
 // onHost traps on the undefined behaviour that the host's compiler can detect.
@@ -108,13 +111,19 @@ func (t *trial) onHost() ([]uint32, error) {
 	return cl.Cast[uint32](sums), err
 }
 
+var namedPointers = regexp.MustCompile(`typedef (private|local|global) (\w+ \*)`)
+
 var errBuild = errors.New("the build failed")
 
 func (t *trial) onDevice() ([]uint32, error) {
 	s := t.session
-	program := harness.Must(s.NewProgram(t.OpenCL(), ""))(s)
+	source, options := t.OpenCL(), ""
+	if t.generic {
+		source, options = namedPointers.ReplaceAllString(source, "typedef $2"), "-cl-std=CL2.0"
+	}
+	program := harness.Must(s.NewProgram(source, options))(s)
 	defer t.release(program)
-	if program.Build("-w") != nil {
+	if program.Build("-w "+options) != nil {
 		return nil, fmt.Errorf("%w: %s", errBuild, harness.Must(program.Log())(s))
 	}
 	kernel := harness.Must(program.NewKernel("entry"))(s)

@@ -1,16 +1,24 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"clinker/translate/check/tree"
 	"clinker/translate/check/types"
+	"clinker/translate/options"
 	"clinker/translate/syntax"
 )
 
 // maxCandidateNotes bounds how many overloads a failed call lists.
 const maxCandidateNotes = 4
+
+var unsupportedFunctions = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\w*(read|write)_pipe|get_pipe_\w+|is_valid_(event|reserve_id)|enqueue_(kernel|marker)|get_kernel_\w+|` +
+		`(retain|release|create_user)_event|set_user_event_status|capture_event_profiling_info|get_default_queue|ndrange_[123]D)$`)
+})
 
 func (c *checker) call(x *syntax.Call) *tree.Expr {
 	name, ok := x.Func.(*syntax.Ident)
@@ -31,6 +39,9 @@ func (c *checker) call(x *syntax.Call) *tree.Expr {
 		return e
 	}
 	if len(own)+len(builtin) == 0 {
+		if c.options.Version >= options.CL20 && unsupportedFunctions().MatchString(name.Name.Text) {
+			return c.reject(x.At, "function '%s' needs pipes or device-side enqueue, which are not supported", name.Name.Text)
+		}
 		c.values(x.Args)
 		return c.reject(x.At, "use of undeclared identifier '%s'", name.Name.Text)
 	}

@@ -134,6 +134,7 @@ func TestWhatTheDeviceOrVersionLacks(t *testing.T) {
 		{"", "void f(global half *h) { *h = 1; }", "use vstore_half"},
 		{"", "void f(image2d_t i);", "requires image support"},
 		{"-Werror", "constant float f = 1.0;", "casting to single precision"},
+		{"-cl-std=CL2.0", "void f(void) { enqueue_marker(0, 0, 0, 0); }", "device-side enqueue"},
 		{"-cl-std=CL3.0", "local int a;", "must reside in global or constant address space"},
 		{"-cl-std=CL3.0", "int a; int a = 1; int a = 2;", "redefinition of 'a'"},
 		{"-cl-std=CL3.0", "int a; int b = a;", "not a compile-time constant"},

@@ -5,6 +5,7 @@ import (
 
 	"clinker/translate/check/tree"
 	"clinker/translate/check/types"
+	"clinker/translate/options"
 	"clinker/translate/syntax"
 	"clinker/translate/token"
 )
@@ -94,6 +95,14 @@ func (c *checker) rvalue(e *tree.Expr) *tree.Expr {
 }
 
 func (c *checker) address(at syntax.At, e *tree.Expr, target types.Qualified) *tree.Expr {
+	if e.Op == tree.Literal && c.body == nil && c.options.Version >= options.CL20 {
+		// At program scope a compound literal is a global variable, which it must be only if its address is taken.
+		t := e.Type
+		t.Space, target.Space = types.Global, types.Global
+		v := c.staticVariable(at, ".literal", t, 0)
+		c.initializeConstant(at, v, e.Variable().Init)
+		e = c.use(at, v)
+	}
 	target.Space = max(target.Space, types.Private) // a temporary has none
 	t := c.pointerTo(target, at)
 	if t.Kind == types.Invalid {
