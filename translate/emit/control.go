@@ -132,7 +132,8 @@ func (e *emitter) loop(v *ir.Value, c *construct) {
 	var never spirv.ID
 	if e.k.Target.LosesLoopResults() && e.givesComputedResult(v) {
 		// A second way out, which the driver cannot rule out, makes it keep the results' phis.
-		never = e.do(spirv.OpIEqual, e.typeOf(ir.Bool), e.input(ir.WorkgroupID+2), e.word(math.MaxUint32))
+		// Each loop has its own test, since that of an enclosing loop is known to fail.
+		never = e.do(spirv.OpIEqual, e.typeOf(ir.Bool), e.input(ir.WorkgroupID+2), e.word(math.MaxUint32-uint32(v.ID)))
 	}
 	e.code.Add(spirv.OpLoopMerge, c.merge.label, c.next.label, e.loopControl(v))
 	if never != 0 {
