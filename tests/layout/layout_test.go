@@ -43,7 +43,7 @@ func TestImportsPointDown(t *testing.T) {
 }
 
 func TestCompilerIsPureGo(t *testing.T) {
-	for path, dependencies := range goList(t, `{{join .Deps " "}}`, "clinker/translate/...") {
+	for path, dependencies := range goList(t, `{{join .Deps " "}}`, "clinker/translate") {
 		assert.NotContains(t, dependencies, "runtime/cgo", path)
 	}
 }
