@@ -50,6 +50,16 @@ func TestRelaxedMath(t *testing.T) {
 	single.check(harness.Open(t), single.samples(*sampleCount), append(fast(""), relaxedPowers()...), "-cl-fast-relaxed-math")
 }
 
+// Relaxed math's bound is tightest near zero.
+func TestRelaxedExponentialsNearZero(t *testing.T) {
+	var samples []arguments
+	for i := range 1 << 14 {
+		samples = append(samples, arguments{x: float64(i-1<<13+1) / (1<<14 + 2)})
+		samples[i].x = float64(float32(samples[i].x))
+	}
+	single.check(harness.Open(t), samples, single.within(3, 0, "exp(x)", "exp2(x)"), "-cl-fast-relaxed-math")
+}
+
 func TestCorrectlyRoundedOption(t *testing.T) {
 	single.check(harness.Open(t), single.samples(*sampleCount), single.exactDivision(), "-cl-fp32-correctly-rounded-divide-sqrt")
 }

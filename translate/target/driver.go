@@ -62,6 +62,8 @@ func (t *Target) MathFacts() map[string]bool {
 		"KEEPS_SPECIALS": hostArithmetic || t.Driver == NVIDIA,
 		// A float minimum or maximum that takes denormals for zeros also returns them as zeros.
 		"FLUSHES_IN_MINIMA": t.Driver == NVIDIA,
+		// The exp2 instruction is a polynomial that misses the bound of relaxed math.
+		"COARSE_EXP2": t.CPU,
 		// The float reciprocal, square root, exp2 and log2 stay within 1, 2, 2 and 2 ulp.
 		"ACCURATE_HARDWARE": t.Driver == NVIDIA,
 	}

@@ -1,7 +1,7 @@
 //! float double: exp exp2 exp10 expm1
 #include "math/exp.h"
 
-#if FAST
+#if FAST && !COARSE_EXP2
 
 T impl_exp(T x) { return fast_exp2(x * LOG2_E); }
 T impl_exp2(T x) { return fast_exp2(x); }
