@@ -23,6 +23,8 @@ type node struct {
 	ways int
 	// followers are built after the node's code, within its loop, and afterLoop after the loop that it heads.
 	followers, afterLoop []*node
+	// leavesTo is a later node that some edge out of the loop that the node heads leads to.
+	leavesTo *node
 
 	// reach is the construct whose exit leads here, and restart the loop that the node heads.
 	reach, restart *ir.Value
@@ -180,6 +182,9 @@ func (g *graph) place(order []*node) {
 		for _, e := range n.edges {
 			if e.to.order <= n.order {
 				continue
+			}
+			if n.loop != nil && !e.to.isWithin(n.loop) {
+				n.loop.leavesTo = e.to
 			}
 			e.to.dominator = commonDominator(e.to.dominator, n)
 			if e.to.ways++; e.nested {

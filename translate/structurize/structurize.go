@@ -63,19 +63,34 @@ type emitter struct {
 
 // subtree builds n and all that is placed at it.
 func (e *emitter) subtree(n *node) {
-	e.followedBy(n.afterLoop, func() {
-		if n.loop != n {
-			e.body(n)
-			return
-		}
-		var unroll uint64
-		if n.block != nil {
-			unroll = n.block.Unroll
-		}
-		e.b.Loop(nil, nil, unroll, func(loop *ir.Value) {
-			n.restart = loop
-			e.body(n)
+	switch {
+	case n.loop != n:
+		e.body(n)
+	case len(n.afterLoop) > 0:
+		e.followedBy(n.afterLoop[1:], func() {
+			e.loop(n, n.afterLoop[0])
+			e.subtree(n.afterLoop[0])
 		})
+	case n.leavesTo != nil:
+		// Exits that stop at the loop's end, and go on from there, need no flag to say where they are bound.
+		further := n.leavesTo.reach
+		e.loop(n, n.leavesTo)
+		n.leavesTo.reach = further
+		e.b.Exit(further)
+	default:
+		e.loop(n, &node{})
+	}
+}
+
+// loop builds the loop that n heads, whose exit leads to next.
+func (e *emitter) loop(n, next *node) {
+	var unroll uint64
+	if n.block != nil {
+		unroll = n.block.Unroll
+	}
+	e.b.Loop(nil, nil, unroll, func(loop *ir.Value) {
+		n.restart, next.reach = loop, loop
+		e.body(n)
 	})
 }
 
