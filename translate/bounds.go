@@ -111,7 +111,7 @@ func (k *Kernel) describe(o lower.Object) string {
 			name += " (" + k.Params[o.Param].Name + ")"
 		}
 		if o.Size == 0 {
-			return name + ", which is null"
+			return name + ", which is null or in no allocation"
 		}
 	case o.Name == "":
 		name = fmt.Sprintf("a %v variable", o.Space)

@@ -8,10 +8,13 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"clinker/spirv"
+	"clinker/spirv/tools"
 	"clinker/tests/cl"
 	"clinker/tests/harness"
 )
@@ -45,7 +48,7 @@ func outcome(s *harness.Session, kernel cl.Kernel, items int) string {
 	return s.Notices()[len(before):]
 }
 
-const patience = 20e9
+const patience = 20 * time.Second
 
 func run(s *harness.Session, program cl.Program) (report string, a, b []int32) {
 	kernel, bufferA, bufferB := s.KernelOf(program, "k"), harness.Buffer(s, ramp), harness.Buffer(s, ramp)
@@ -72,6 +75,8 @@ func TestFaultsAreReportedAndHarmNothing(t *testing.T) {
 		`int t[7]; t[i] = i; a[0] = t[0] * (n - 8);`:                                   "(7, 0, 0), writes 4 bytes at offset 28 of a private variable, which has 28 bytes",
 		`int t[4]; for (int j = 0; j <= 4; j++) t[j] = j;`:                             "writes 4 bytes at offset 16 of a private variable, which has 16 bytes",
 		`if (!i) { while (*b != 99) b++; *a = *b; }`:                                   "(0, 0, 0), reads 4 bytes at offset 32" + ofB,
+		`int t[2] = {0}, *p = i == 3 ? t : (int *)b; p[i] = i;`:                        "(3, 0, 0), writes 4 bytes at offset 12 of a private variable, which has 8 bytes",
+		`static global int kept[7]; kept[i] = i;`:                                      "(7, 0, 0), writes 4 bytes at offset 28 of the global variable kept, which has 28 bytes",
 		`a[i + 5] = i + 5;`:                                                            "4 other work-items went out of bounds too",
 		`Pointers s = {{b + 1, b + 2}}; s.p[i & 1][-2] += 0;`:                          "reads 4 bytes at offset -4" + ofB,
 		`int t[2]; Pointers s = {.q = {t, t}}; s.q[i & 1][i == 6 ? 2 : 0] = 1;`:        "(6, 0, 0), writes 4 bytes at offset 8 of a private variable, which has 8 bytes",
@@ -79,7 +84,7 @@ func TestFaultsAreReportedAndHarmNothing(t *testing.T) {
 	} {
 		t.Run(body, func(t *testing.T) {
 			s := harness.Open(t)
-			report, a, b := run(s, s.Build(fmt.Sprintf(frame, body)))
+			report, a, b := run(s, s.Build(fmt.Sprintf(frame, body), "-cl-std=CL3.0"))
 			assert.Contains(t, report, ":4: kernel k, work-item (")
 			assert.Contains(t, report, want)
 			assert.Contains(t, report, "\n    "+body)
@@ -95,10 +100,11 @@ func TestValidKernelsAreNotReported(t *testing.T) {
 		`a[i] = -i; if (n > 8) a[n] = *null;`,
 		`Pointers s = {{a + 8, b + 8}}; s.p[n & 1][i - 8] = -s.p[~n & 1][i - 8];`,
 		`int x[2] = {0}, y[2] = {0}; Pointers s = {.q = {x + 2, y}}; s.q[n & 1][-1] = i; s.q[~n & 1][0] = i; a[i] = -x[1] - y[0] + i;`,
+		`int x = -i, *p[] = {a + i, l + i, &x}; *p[n - 7] = *p[n - 6]; *p[n - 8] = work_group_broadcast(0, 0) + l[i];`,
 		`*(global int *)((size_t)a + 4 * i) = -i;`,
 		`if (i == 0) { vstore3(-vload3(0, b + 5), 0, a + 5); for (int j = 0; j < 5; j++) a[j] = -j; }`,
 	} {
-		report, a, _ := run(s, s.Build(fmt.Sprintf(frame, body)))
+		report, a, _ := run(s, s.Build(fmt.Sprintf(frame, body), "-cl-std=CL3.0"))
 		assert.Empty(t, report, body)
 		assert.Equal(t, []int32{0, -1, -2, -3, -4, -5, -6, -7}, a, body)
 	}
@@ -123,6 +129,56 @@ func TestReportNamesTheLineInALinkedUnit(t *testing.T) {
 	s.OK(loaded.Build(""))
 	report, _, _ = run(s, loaded)
 	assert.Contains(t, report, "which has 32 bytes\n    p [ 1 ] = p [ 0 ] + 1\n")
+}
+
+func TestSharedVirtualMemory(t *testing.T) {
+	s := harness.Open(t)
+	const size = 4096
+	var blocks [3]cl.SVM
+	for i := range blocks {
+		blocks[i] = s.Context.AllocateSVM(0, size, 0)
+		defer s.Context.FreeSVM(blocks[i])
+	}
+	middle := s.Kernel(`kernel void k(global char *p, int at) { p[at] = 1; }`)
+	s.OK(middle.SetArgs(blocks[1]+100, int32(-100)))
+	assert.Empty(t, outcome(s, middle, 1))
+	s.OK(middle.SetArg(1, int32(-101)))
+	assert.Contains(t, outcome(s, middle, 1), "at offset -1 of argument 0 (p), which has 4096 bytes")
+
+	// Allocations lie end to end, so these pointers to others are at the argument's edges.
+	neighbours := s.Kernel(`kernel void k(global ulong *p, ulong end, ulong start) {
+		*p = (ulong)p; ((global char *)end)[-1] = *(global char *)start; }`)
+	s.OK(neighbours.SetArgs(blocks[1], uint64(blocks[0]+size), uint64(blocks[2])))
+	assert.Empty(t, outcome(s, neighbours, 1))
+}
+
+func TestEachReplayOfACommandBufferIsChecked(t *testing.T) {
+	s := harness.Open(t)
+	kernel, buffer := s.Kernel(`kernel void k(global int *p) { p[*p] += 0; *p = 2 - *p; }`), harness.Buffer(s, []int32{0, 0})
+	s.OK(kernel.SetArgs(buffer))
+	commands := harness.Own(s.Queue.NewCommandBuffer())(s)
+	harness.Must(commands.Record(cl.Launch(kernel, cl.Global(1))))(s)
+	s.OK(commands.Finalize())
+	for i := range 4 {
+		var done cl.Event
+		s.OK(commands.Replay(s.Queue, &done))
+		assert.Equal(t, i%2 == 1, cl.Wait(harness.Own(done, nil)(s)) != nil, i)
+	}
+}
+
+func TestReportNamesTheLineInAModule(t *testing.T) {
+	s := harness.Open(t)
+	words, err := tools.Assemble(`OpCapability Addresses OpCapability Kernel OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k "k"
+		%file = OpString "made.cl" %void = OpTypeVoid %int = OpTypeInt 32 0 %nine = OpConstant %int 9
+		%pointer = OpTypePointer CrossWorkgroup %int %type = OpTypeFunction %void %pointer
+		%k = OpFunction %void None %type %p = OpFunctionParameter %pointer %entry = OpLabel
+		OpLine %file 17 3 %q = OpPtrAccessChain %pointer %p %nine OpStore %q %nine OpReturn OpFunctionEnd`)
+	require.NoError(t, err)
+	program := harness.Own(s.NewILProgram(spirv.Bytes(words)))(s)
+	s.OK(program.Build(""))
+	kernel := s.KernelOf(program, "k")
+	s.OK(kernel.SetArgs(harness.Buffer(s, ramp)))
+	assert.Contains(t, outcome(s, kernel, 1), "made.cl:17: kernel k, work-item (0, 0, 0), writes 4 bytes at offset 36 of argument 0, which has 32 bytes")
 }
 
 // An access is reported just if a byte of it lies outside its sub-buffer, and then changes nothing.

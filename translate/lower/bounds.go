@@ -168,12 +168,18 @@ func (c *boundsChecker) locate(old, address *ir.Value) []*ir.Value {
 		}
 		whole := c.whole(object, c.startOf(object))
 		offset := c.Do(ir.OpAdd, whole[offsetPart], c.Do(ir.OpSub, at, c.Bitcast(c.Bitcast(whole[addressPart], address.Type), ir.I64)))
-		within := c.Do(ir.OpLeU, offset, whole[highPart])
+		within := c.Do(ir.OpAnd, c.Do(ir.OpLeU, offset, whole[highPart]), c.DoInt(ir.OpNe, at, 0))
 		better := c.Do(ir.OpOr, c.Do(ir.OpLtU, offset, whole[highPart]), c.Do(ir.OpAnd, within, c.Not(found)))
 		parts[objectPart] = c.Select(better, whole[objectPart], parts[objectPart])
 		parts[offsetPart] = c.Select(better, offset, parts[offsetPart])
-		behind = c.Select(within, c.Do(ir.OpMaxU, behind, offset), behind)
-		ahead = c.Select(within, c.Do(ir.OpMaxU, ahead, c.Do(ir.OpSub, whole[highPart], offset)), ahead)
+		widened := func(reach, room *ir.Value) *ir.Value {
+			if inDeviceMemory(object.Type) {
+				// A pointer at the edge may belong to a neighbour that the kernel does not name.
+				room = c.Select(c.DoInt(ir.OpEq, room, 0), c.Const(ir.I64, unbounded), room)
+			}
+			return c.Select(within, c.Do(ir.OpMaxU, reach, room), reach)
+		}
+		behind, ahead = widened(behind, offset), widened(ahead, c.Do(ir.OpSub, whole[highPart], offset))
 		found = c.Do(ir.OpOr, found, within)
 	}
 	parts[lowPart] = c.Select(found, c.Do(ir.OpSub, parts[offsetPart], behind), parts[lowPart])
