@@ -8,7 +8,7 @@ description: |
   OpenCL driver for any Vulkan device
   Clinker runs unmodified OpenCL programs on Vulkan, with a compiler of its own.
 provides: [opencl-icd]
-depends: [libc6 (>= 2.34), libvulkan1]
+depends: [libc6 (>= 2.35), libvulkan1]
 recommends: [ocl-icd-libopencl1 | libopencl1, mesa-vulkan-drivers | vulkan-icd]
 contents:
   - {src: usr/lib/clinker, dst: /usr/lib/clinker, type: tree}

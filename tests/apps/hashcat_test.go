@@ -4,12 +4,15 @@ package apps
 
 import (
 	"encoding/json"
+	"flag"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
+
+var hashcatOptions = flag.String("hashcat-options", "", "more options for hashcat, such as a smaller workload")
 
 var hashcatModes = []struct{ number, family string }{
 	{"0", "MD5"}, {"100", "SHA-1"}, {"1000", "NTLM"}, {"1400", "SHA-256"}, {"1700", "SHA-512"},
@@ -23,7 +26,7 @@ var hashcatModes = []struct{ number, family string }{
 
 // cracker returns a run of hashcat that passes its self-test, and then finds the password of its own example hash.
 func cracker(t *testing.T, mode string) func() {
-	info, _ := run(t, "hashcat", "-m", mode, "--example-hashes", "--machine-readable", "--quiet")
+	info, _ := run(t, "hashcat", "-m", mode, "--session", mode, "--example-hashes", "--machine-readable", "--quiet")
 	var examples map[string]struct {
 		Hash     string `json:"example_hash"`
 		Password string `json:"example_pass"`
@@ -31,9 +34,9 @@ func cracker(t *testing.T, mode string) func() {
 	require.NoError(t, json.Unmarshal([]byte(info), &examples), info)
 	example := examples[mode]
 	return func() {
-		output := runKernels(t, "hashcat", "-m", mode, "-a", "0", "-D", "1,2", "-w", "1", "--backend-ignore-cuda",
-			"--session", mode, "--potfile-disable", "--quiet", "--outfile-format", "2",
-			writeFile(t, "hash", example.Hash+"\n"), writeFile(t, "words", "notthisone\nnorthat\n"+example.Password+"\n"))
+		output := runKernels(t, append([]string{"hashcat", "-m", mode, "-a", "0", "-D", "1,2", "-w", "1", "--backend-ignore-cuda",
+			"--session", mode, "--potfile-disable", "--quiet", "--outfile-format", "2", writeFile(t, "hash", example.Hash+"\n"),
+			writeFile(t, "words", "notthisone\nnorthat\n"+example.Password+"\n")}, strings.Fields(*hashcatOptions)...)...)
 		assert.Equal(t, example.Password, strings.TrimSpace(output))
 	}
 }

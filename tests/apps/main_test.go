@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/binary"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +32,14 @@ var (
 // program's standard output, and how many kernels it launched.
 func run(t *testing.T, words ...string) (output string, launches uint64) {
 	t.Helper()
+	output, launches, err := try(t, words...)
+	require.NoError(t, err)
+	return output, launches
+}
+
+// try is run for a program that may fail.
+func try(t *testing.T, words ...string) (output string, launches uint64, failure error) {
+	t.Helper()
 	harness.Validate(t)
 	home := t.TempDir()
 	counter := filepath.Join(home, "launches")
@@ -43,11 +52,11 @@ func run(t *testing.T, words ...string) (output string, launches uint64) {
 	command.Dir, command.Stdout, command.Stderr = home, &stdout, &stderr
 	command.Env = append(os.Environ(), "HOME="+home, "OPENCL_LAYERS="+harness.Built("apps/count-launches.so"), "LAUNCH_COUNT_FILE="+counter)
 	if err := command.Run(); err != nil {
-		t.Fatalf("%s: %v\n%s\n%s", command, err, tail(stdout.Bytes()), tail(stderr.Bytes()))
+		failure = fmt.Errorf("%s: %w\n%s\n%s", command, err, tail(stdout.Bytes()), tail(stderr.Bytes()))
 	}
 	count, err := os.ReadFile(counter)
 	require.NoError(t, err)
-	return stdout.String(), binary.NativeEndian.Uint64(count)
+	return stdout.String(), binary.NativeEndian.Uint64(count), failure
 }
 
 func tail(output []byte) []byte { return output[max(0, len(output)-6000):] }

@@ -19,13 +19,20 @@ func TestPyOpenCLTests(t *testing.T) {
 	t.Setenv("PYOPENCL_TEST", "0:0")
 	for _, file := range strings.Fields("wrapper enqueue_copy arrays_in_structs array clmath clrandom algorithm") {
 		t.Run(file, func(t *testing.T) {
-			output, launches := run(t, *python, "-B", "-m", "pytest", "-q", "--tb=short", "--disable-warnings", "-p", "no:cacheprovider",
+			output, launches := run(t, *python, "-B", "-m", "pytest", "-q", "-rs", "--tb=short", "--disable-warnings", "-p", "no:cacheprovider",
 				*examples+"/test_"+file+".py")
 			t.Log(output)
 			assert.Regexp(t, `[1-9]\d* passed`, output)
 			assert.True(t, launches > 0 || file == "enqueue_copy", "no kernel ran")
 		})
 	}
+}
+
+//go:embed programs/hamax.py
+var halfAmaxScript string
+
+func TestCLBlastHalfAmax(t *testing.T) {
+	assert.Equal(t, "matches\n", runKernels(t, *python, writeFile(t, "hamax.py", halfAmaxScript)))
 }
 
 //go:embed programs/opencv.py

@@ -60,10 +60,27 @@ func TestCLBlast(t *testing.T) {
 	for _, routine := range clblastRoutines {
 		t.Run(routine, func(t *testing.T) {
 			t.Parallel()
-			output := runKernels(t, "clblast_test_"+routine, "-q")
+			check := runKernels
+			if routine == "xamax" {
+				check = runAmax
+			}
+			output := check(t, "clblast_test_"+routine, "-q")
 			assert.Regexp(t, `[1-9]\d* test\(s\) passed`, output)
 			assert.NotRegexp(t, `[1-9]\d* test\(s\) failed`, output)
 			assert.NotContains(t, output, "compiler error", "CLBlast counts a kernel that does not build as skipped")
 		})
 	}
+}
+
+// runAmax returns the output before half precision, where the test is wrong: it leaves two bytes for the index,
+// which has four, and then complains of the other two. TestCLBlastHalfAmax takes its place.
+func runAmax(t *testing.T, words ...string) string {
+	output, launches, err := try(t, words[0], "-verbose")
+	require.Positive(t, launches, err)
+	others, half, found := strings.Cut(output, "iHAMAX")
+	require.True(t, found, err)
+	if err != nil {
+		assert.Contains(t, half, "Buffer overflow index 1:", err)
+	}
+	return others
 }
