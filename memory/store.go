@@ -104,6 +104,15 @@ func (s *Store) Replicate(device int, prepare func(*vk.Image) error) (err error)
 // Address is a buffer's address on a device that has a replica.
 func (s *Store) Address(device int) uint64 { return s.replicas[device].span.Address() }
 
+// Ranges gives the addresses of a part of a buffer on a device that has a replica, and the host's if that can reach it.
+func (s *Store) Ranges(device int, part Range) (onDevice, onHost Range) {
+	span := &s.replicas[device].span
+	if host := span.Host(); host != 0 {
+		onHost = Range{uint64(host) + part.Start, part.Size}
+	}
+	return Range{span.Address() + part.Start, part.Size}, onHost
+}
+
 // HostView returns the address at which maps show the store, and allocates it on first need.
 func (s *Store) HostView() (host uintptr, err error) {
 	s.viewMu.Lock()

@@ -48,11 +48,9 @@ type Plan struct {
 	// or where most groups are merged.
 	Parts []Part
 
-	args []lower.ArgFacts
-	keys [9][]byte
-	// chosen is the local size that was last picked, for the global size chosenFor.
-	chosen    [3]uint32
-	chosenFor [3]uint64
+	args  []lower.ArgFacts
+	keys  [9][]byte
+	shape shape
 }
 
 // Part is a box of work-groups that one shader runs.

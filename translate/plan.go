@@ -11,14 +11,28 @@ import (
 
 // Plan fills p with the parts of a launch. It allocates nothing in the steady state.
 func (k *Kernel) Plan(l *Launch, p *Plan) {
-	k.learnArgs(l, p)
-	facts := lower.Facts{Enqueued: l.Local, Small: true, Disjoint: k.buffersAreDisjoint(l.Args), Fixed: l.Tuning.Fixed, Args: p.args}
+	shape := shape{k, l.Dims, l.Global, l.Offset, l.Local, l.Tuning, k.buffersAreDisjoint(l.Args)}
+	if changed := k.learnArgs(l, p); changed || shape != p.shape {
+		p.shape = shape
+		k.divide(l, p)
+	}
+}
+
+// shape is all that a plan depends on, beside the facts of the arguments.
+type shape struct {
+	kernel         *Kernel
+	dims           int
+	global, offset [3]uint64
+	local          [3]uint32
+	tuning         Tuning
+	disjoint       bool
+}
+
+func (k *Kernel) divide(l *Launch, p *Plan) {
+	facts := lower.Facts{Enqueued: l.Local, Small: true, Disjoint: p.shape.disjoint, Fixed: l.Tuning.Fixed, Args: p.args}
 	guarded := false
 	if facts.Enqueued[0] == 0 {
-		if p.chosenFor != l.Global {
-			p.chosen, p.chosenFor = k.ChooseLocalSize(l), l.Global
-		}
-		facts.Enqueued, guarded = p.chosen, k.RequiredLocalSize[0] == 0 && !k.seesGroups()
+		facts.Enqueued, guarded = k.ChooseLocalSize(l), k.RequiredLocalSize[0] == 0 && !k.seesGroups()
 	}
 	var whole, rest [3]uint64
 	var uneven uint
@@ -88,8 +102,10 @@ func (k *Kernel) mergeGroups(p *Plan, part *Part, itemsPerShare float64) {
 	part.Groups[0] -= part.firstGroup[0]
 }
 
-func (k *Kernel) learnArgs(l *Launch, p *Plan) {
-	p.args = p.args[:0]
+func (k *Kernel) learnArgs(l *Launch, p *Plan) (changed bool) {
+	if len(p.args) != len(k.Params) {
+		p.args = make([]lower.ArgFacts, len(k.Params))
+	}
 	roomy := k.localBytes(l.Args, roundedLocalBytes) <= uint64(k.program.target.LocalMemoryBytes)
 	for i := range k.Params {
 		var facts lower.ArgFacts
@@ -109,8 +125,11 @@ func (k *Kernel) learnArgs(l *Launch, p *Plan) {
 		case ir.ImageParam:
 			facts.ChannelOrder, facts.ChannelType = arg.Image.ChannelOrder, arg.Image.ChannelType
 		}
-		p.args = append(p.args, facts)
+		if facts != p.args[i] {
+			p.args[i], changed = facts, true
+		}
 	}
+	return changed
 }
 
 // roundedLocalBytes rounds up by at most a quarter, so that a size that keeps changing needs few shaders.

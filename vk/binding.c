@@ -57,16 +57,17 @@ VkResult begin(const device_table *t, VkCommandBuffer c, VkFlags usage) {
   return BeginCommandBuffer(t, c, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, usage, &nothing});
 }
 
-void barrier(const device_table *t, VkCommandBuffer c, VkFlags from, VkFlags writes, VkFlags to, VkFlags accesses) {
-  CmdPipelineBarrier(t, c, from, to, &(VkMemoryBarrier){VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, writes, accesses}, NULL);
-}
-
-void dispatch(const device_table *t, VkCommandBuffer c, VkPipeline p, VkPipelineLayout l, VkDescriptorSet set,
-              uint32_t bytes, const void *constants, uint32_t x, uint32_t y, uint32_t z) {
-  if (p) CmdBindPipeline(t, c, p);
-  if (set) CmdBindDescriptorSets(t, c, l, set);
-  if (bytes) CmdPushConstants(t, c, l, bytes, constants);
-  CmdDispatch(t, c, x, y, z);
+void record_steps(const device_table *t, VkCommandBuffer c, const step *steps, size_t count, const void *constants) {
+  for (const step *s = steps; s < steps + count; constants += s++->bytes) {
+    if (s->from) {
+      CmdPipelineBarrier(t, c, s->from, s->to, &(VkMemoryBarrier){VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, s->writes, s->accesses}, NULL);
+      continue;
+    }
+    if (s->pipeline) CmdBindPipeline(t, c, s->pipeline);
+    if (s->set) CmdBindDescriptorSets(t, c, s->layout, s->set);
+    if (s->bytes) CmdPushConstants(t, c, s->layout, s->bytes, constants);
+    CmdDispatch(t, c, s->x, s->y, s->z);
+  }
 }
 
 // Vulkan reads only the member that the descriptor's type names.

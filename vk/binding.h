@@ -141,6 +141,15 @@ typedef struct {
   uint64_t value;
 } counted;
 
+// A barrier if it has stages to wait for, else a dispatch, whose push constants follow those of the step before.
+typedef struct {
+  VkFlags from, writes, to, accesses;
+  VkPipeline pipeline;
+  VkPipelineLayout layout;
+  VkDescriptorSet set;
+  uint32_t bytes, x, y, z;
+} step;
+
 const char *open_loader(void);
 VkResult create_instance(instance_table *t);
 void load_device(const instance_table *instance, device_table *t);
@@ -148,9 +157,7 @@ VkResult create_timeline(device_table *t);
 VkResult create_block(const device_table *t, VkDeviceSize size, int imported, VkBuffer *out);
 VkResult allocate_block(const device_table *t, VkDeviceSize size, uint32_t type, uintptr_t host, VkDeviceMemory *out);
 VkResult begin(const device_table *t, VkCommandBuffer c, VkFlags usage);
-void barrier(const device_table *t, VkCommandBuffer c, VkFlags from, VkFlags writes, VkFlags to, VkFlags accesses);
-void dispatch(const device_table *t, VkCommandBuffer c, VkPipeline p, VkPipelineLayout l, VkDescriptorSet set,
-              uint32_t bytes, const void *constants, uint32_t x, uint32_t y, uint32_t z);
+void record_steps(const device_table *t, VkCommandBuffer c, const step *steps, size_t count, const void *constants);
 void write_descriptor(const device_table *t, VkDescriptorSet set, uint32_t binding, VkDescriptorType type, uint64_t object);
 void stamp(const device_table *t, VkCommandBuffer c, VkQueryPool p, uint32_t index);
 VkResult submit(const device_table *t, VkCommandBuffer c, uint64_t point);

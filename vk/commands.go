@@ -1,8 +1,7 @@
 package vk
 
 // #include "binding.h"
-// #cgo noescape dispatch
-// #cgo nocallback dispatch
+// #cgo nocallback record_steps
 // #cgo noescape CmdCopyBuffer
 // #cgo nocallback CmdCopyBuffer
 import "C"
@@ -21,6 +20,9 @@ type Commands struct {
 	bound   *Pipeline
 	queries C.VkQueryPool
 	stamps  C.uint32_t
+	// Dispatches and barriers go to Vulkan in runs, which saves a call into C for each.
+	steps     []C.step
+	constants []byte
 }
 
 func (d *Device) newPool() (pool C.VkCommandPool, err error) {
@@ -66,7 +68,7 @@ func (d *Device) NewReusableCommands() (*Commands, error) {
 }
 
 // End ends a reusable recording.
-func (c *Commands) End() error { return check(C.EndCommandBuffer(c.table, c.buffer)) }
+func (c *Commands) End() error { return check(C.EndCommandBuffer(c.table, c.caughtUp())) }
 
 // Destroy frees a reusable recording that the device no longer uses.
 func (c *Commands) Destroy() { C.DestroyCommandPool(c.table, c.pool) }
@@ -74,18 +76,18 @@ func (c *Commands) Destroy() { C.DestroyCommandPool(c.table, c.pool) }
 // Execute runs a reusable recording.
 func (c *Commands) Execute(reusable *Commands) {
 	c.bound = nil
-	C.CmdExecuteCommands(c.table, c.buffer, reusable.buffer)
+	C.CmdExecuteCommands(c.table, c.caughtUp(), reusable.buffer)
 }
 
 // Begin discards the last recording and starts another.
 func (c *Commands) Begin() error {
-	c.bound, c.stamps = nil, 0
+	c.bound, c.stamps, c.steps, c.constants = nil, 0, c.steps[:0], c.constants[:0]
 	return check(C.begin(c.table, c.buffer, C.VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT))
 }
 
 // Submit ends the recording and queues it. The timeline reaches point when it has run.
 func (c *Commands) Submit(point uint64) error {
-	return check(C.submit(c.table, c.buffer, C.uint64_t(point)))
+	return check(C.submit(c.table, c.caughtUp(), C.uint64_t(point)))
 }
 
 const (
@@ -99,17 +101,17 @@ const (
 
 // ComputeBarrier orders earlier dispatches before later ones.
 func (c *Commands) ComputeBarrier() {
-	C.barrier(c.table, c.buffer, computeStage, shaderWrites, computeStage, shaderAccess)
+	c.steps = append(c.steps, C.step{from: computeStage, writes: shaderWrites, to: computeStage, accesses: shaderAccess})
 }
 
 // Barrier orders all earlier commands before all later ones.
 func (c *Commands) Barrier() {
-	C.barrier(c.table, c.buffer, bothStages, allWrites, bothStages, allAccess)
+	c.steps = append(c.steps, C.step{from: bothStages, writes: allWrites, to: bothStages, accesses: allAccess})
 }
 
 // HostBarrier makes earlier writes available to the host, which may also write over them.
 func (c *Commands) HostBarrier() {
-	C.barrier(c.table, c.buffer, bothStages, allWrites, C.VK_PIPELINE_STAGE_HOST_BIT, C.VK_ACCESS_HOST_READ_BIT|C.VK_ACCESS_HOST_WRITE_BIT)
+	c.steps = append(c.steps, C.step{from: bothStages, writes: allWrites, to: C.VK_PIPELINE_STAGE_HOST_BIT, accesses: C.VK_ACCESS_HOST_READ_BIT | C.VK_ACCESS_HOST_WRITE_BIT})
 }
 
 // Dispatch runs a pipeline. The set is 0 for a pipeline without descriptors.
@@ -118,8 +120,20 @@ func (c *Commands) Dispatch(p *Pipeline, set DescriptorSet, constants []byte, gr
 	if c.bound != p {
 		c.bound, bind = p, p.handle
 	}
-	C.dispatch(c.table, c.buffer, bind, p.layout, C.VkDescriptorSet(set), C.uint32_t(len(constants)),
-		unsafe.Pointer(unsafe.SliceData(constants)), C.uint32_t(groups[0]), C.uint32_t(groups[1]), C.uint32_t(groups[2]))
+	c.constants = append(c.constants, constants...)
+	c.steps = append(c.steps, C.step{
+		pipeline: bind, layout: p.layout, set: C.VkDescriptorSet(set),
+		bytes: C.uint32_t(len(constants)), x: C.uint32_t(groups[0]), y: C.uint32_t(groups[1]), z: C.uint32_t(groups[2]),
+	})
+}
+
+// caughtUp returns the command buffer, with all steps recorded.
+func (c *Commands) caughtUp() C.VkCommandBuffer {
+	if len(c.steps) > 0 {
+		C.record_steps(c.table, c.buffer, &c.steps[0], C.size_t(len(c.steps)), unsafe.Pointer(unsafe.SliceData(c.constants)))
+		c.steps, c.constants = c.steps[:0], c.constants[:0]
+	}
+	return c.buffer
 }
 
 // Run is a stretch of bytes to copy. It has the layout of a VkBufferCopy.
@@ -127,17 +141,17 @@ type Run struct{ From, To, Size uint64 }
 
 // Copy copies between blocks.
 func (c *Commands) Copy(from, to *Block, runs ...Run) {
-	C.CmdCopyBuffer(c.table, c.buffer, from.buffer, to.buffer, C.uint32_t(len(runs)), (*C.VkBufferCopy)(unsafe.Pointer(&runs[0])))
+	C.CmdCopyBuffer(c.table, c.caughtUp(), from.buffer, to.buffer, C.uint32_t(len(runs)), (*C.VkBufferCopy)(unsafe.Pointer(&runs[0])))
 }
 
 // Update writes host memory, as it is now, to a block. Both offset and size are multiples of 4, and size is at most 65,536.
 func (c *Commands) Update(b *Block, offset, size uint64, host uintptr) {
-	C.CmdUpdateBuffer(c.table, c.buffer, b.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(size), C.uintptr_t(host))
+	C.CmdUpdateBuffer(c.table, c.caughtUp(), b.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(size), C.uintptr_t(host))
 }
 
 // Fill repeats a word. Both offset and size are multiples of 4.
 func (c *Commands) Fill(b *Block, offset, size uint64, word uint32) {
-	C.CmdFillBuffer(c.table, c.buffer, b.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(size), C.uint32_t(word))
+	C.CmdFillBuffer(c.table, c.caughtUp(), b.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(size), C.uint32_t(word))
 }
 
 // Stamp takes the time at which all earlier commands have finished.
@@ -150,7 +164,7 @@ func (c *Commands) Stamp() error {
 		}
 		c.queries = pool
 	}
-	C.stamp(c.table, c.buffer, c.queries, c.stamps)
+	C.stamp(c.table, c.caughtUp(), c.queries, c.stamps)
 	c.stamps++
 	return nil
 }

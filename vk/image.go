@@ -169,7 +169,7 @@ func (d *Device) DestroySampler(s Descriptor) { C.DestroySampler(d.table, C.VkSa
 // Prepare takes a new image into the general layout.
 func (c *Commands) Prepare(i *Image) {
 	const ignored = ^C.uint32_t(0)
-	C.CmdPipelineBarrier(c.table, c.buffer, C.VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, bothStages, nil, &C.VkImageMemoryBarrier{
+	C.CmdPipelineBarrier(c.table, c.caughtUp(), C.VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, bothStages, nil, &C.VkImageMemoryBarrier{
 		sType:         C.VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
 		dstAccessMask: allAccess, newLayout: C.VK_IMAGE_LAYOUT_GENERAL,
 		srcQueueFamilyIndex: ignored, dstQueueFamilyIndex: ignored,
@@ -190,10 +190,10 @@ func (i *Image) box(offset uint64, origin, size [3]uint64) *C.VkBufferImageCopy 
 
 // CopyToImage fills a box of an image with packed texels. The offset is a multiple of 4 and of the texel's size.
 func (c *Commands) CopyToImage(b *Block, offset uint64, i *Image, origin, size [3]uint64) {
-	C.CmdCopyBufferToImage(c.table, c.buffer, b.buffer, i.handle, i.box(offset, origin, size))
+	C.CmdCopyBufferToImage(c.table, c.caughtUp(), b.buffer, i.handle, i.box(offset, origin, size))
 }
 
 // CopyFromImage is the reverse of CopyToImage.
 func (c *Commands) CopyFromImage(b *Block, offset uint64, i *Image, origin, size [3]uint64) {
-	C.CmdCopyImageToBuffer(c.table, c.buffer, i.handle, b.buffer, i.box(offset, origin, size))
+	C.CmdCopyImageToBuffer(c.table, c.caughtUp(), i.handle, b.buffer, i.box(offset, origin, size))
 }

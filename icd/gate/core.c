@@ -24,13 +24,13 @@ static _Thread_local struct {
   const sigset_t *mask;
 } thread;
 
-// Go computes with whatever rounding and flushing the thread has set.
+// Go computes with whatever rounding and flushing the thread has set. To change them stalls the processor.
 #if defined(__x86_64__)
-enum { DEFAULT_FLOAT_MODE = 0x1f80 };
+enum { DEFAULT_FLOAT_MODE = 0x1f80, FLOAT_FLAGS = 0x3f };
 #define get_float_mode __builtin_ia32_stmxcsr
 #define set_float_mode __builtin_ia32_ldmxcsr
 #elif defined(__aarch64__)
-enum { DEFAULT_FLOAT_MODE = 0 };
+enum { DEFAULT_FLOAT_MODE = 0, FLOAT_FLAGS = 0 };
 static uint64_t get_float_mode(void) {
   uint64_t mode;
   __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
@@ -122,14 +122,14 @@ static cl_int cross(enum entry entry, struct clinker_call *call, enum state expe
   sigset_t mask;
   if (block) block_signals(&mask);
   uint64_t float_mode = get_float_mode();
-  set_float_mode(DEFAULT_FLOAT_MODE);
+  if ((float_mode & ~(uint64_t)FLOAT_FLAGS) != DEFAULT_FLOAT_MODE) set_float_mode(DEFAULT_FLOAT_MODE);
   thread.in_core = true;
   thread.mask = block ? &mask : NULL;
   if (thread.stage == NEW) prepare_thread();
   cl_int status = state == expected ? core_call(entry, call) : refusal(entry, call);
   thread.in_core = false;
   thread.mask = NULL;
-  set_float_mode(float_mode);
+  if (get_float_mode() != float_mode) set_float_mode(float_mode);
   if (block) pthread_sigmask(SIG_SETMASK, &mask, NULL);
   return status;
 }

@@ -54,10 +54,17 @@ func (b *base) Release() {
 
 // touch adds a box of device memory to a plan. Memory that the host sees is host memory too.
 func touch(p *queue.Plan, end memory.End, size memory.Extent, write bool) {
-	p.Device = append(p.Device, access(end.Addresses(size), write))
+	var host memory.Range
 	if area, visible := end.HostArea(); visible {
-		p.HostVisible = true
-		touchHost(p, area, size, write, queue.OnDevice)
+		host = area.Range(size)
+	}
+	touchRanges(p, end.Addresses(size), host, write)
+}
+
+func touchRanges(p *queue.Plan, device, host memory.Range, write bool) {
+	p.Device = append(p.Device, access(device, write))
+	if host.Size != 0 {
+		p.HostVisible, p.Host = true, append(p.Host, queue.HostAccess{Access: access(host, write), When: queue.OnDevice})
 	}
 }
 

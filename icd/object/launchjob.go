@@ -50,8 +50,13 @@ func (j *launchJob) Plan(p *queue.Plan) {
 	p.Kind, p.Cost = queue.Dispatch, j.cost
 	for _, u := range j.touched {
 		m := u.memory
+		if m.Image == nil {
+			device, host := m.contents.Ranges(j.lane.index, memory.Range{Start: m.start.Offset, Size: m.Size})
+			touchRanges(p, device, host, u.write)
+			continue
+		}
 		touch(p, m.At(memory.Extent{}).end(j.lane), m.extent(), u.write)
-		if m.Image != nil && m.Image.shadow != nil {
+		if m.Image.shadow != nil {
 			p.Kind = queue.Transfer
 			touch(p, m.Image.shadow.End(j.lane.index, memory.Place{}), m.extent(), true)
 		}

@@ -144,8 +144,9 @@ func TestTransferFromAMappedBufferIsCopiedByTheDevice(t *testing.T) {
 	binary.NativeEndian.PutUint32(memory.HostBytes(uintptr(host.Offset), 4*words)[4*words-4:], 77)
 
 	j, err := q.lane.newTransfer(m.At(memory.Extent{}), host, memory.Line(4*words), true)
-	require.NoError(t, submit(q.commands, j, blocking, err))
+	require.NoError(t, submit(q.commands, borrowed{j}, blocking, err))
 	assert.Equal(t, pinned, j.route)
+	j.Release()
 	assert.EqualValues(t, 77, read(t, q, m)[words-1])
 }
 

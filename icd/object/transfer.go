@@ -2,6 +2,7 @@ package object
 
 import (
 	"cmp"
+	"sync"
 
 	"clinker/memory"
 	"clinker/sync/queue"
@@ -51,6 +52,8 @@ type transferJob struct {
 	staging    memory.Span
 }
 
+var transferJobs = sync.Pool{New: func() any { return new(transferJob) }}
+
 // Transfer enqueues a read or a write.
 func (q *Queue) Transfer(box Box, host memory.Area, size memory.Extent, toDevice bool, o queue.Options) error {
 	if q.recording != nil {
@@ -66,8 +69,8 @@ func (l *lane) transfer(q *queue.Queue, box Box, host memory.Area, size memory.E
 }
 
 func (l *lane) newTransfer(box Box, host memory.Area, size memory.Extent, toDevice bool) (*transferJob, error) {
-	j := &transferJob{box: box, host: host, size: size, toDevice: toDevice}
-	j.lane = l
+	j := transferJobs.Get().(*transferJob)
+	j.lane, j.box, j.host, j.size, j.toDevice = l, box, host, size, toDevice
 	if size.Bytes() >= minPinnedTransfer && l.index == 0 {
 		j.partner, j.partnerEnd = l.context.findPinned(host, size)
 	}
@@ -164,6 +167,8 @@ func (j *transferJob) Release() {
 		j.partner.Drop(false)
 	}
 	j.copyJob.Release()
+	*j = transferJob{copyJob: copyJob{base: base{uses: j.uses}}}
+	transferJobs.Put(j)
 }
 
 // chunk is a piece of a large transfer, on its way through its staging memory.

@@ -24,21 +24,28 @@ type compiledKernel struct {
 	device   *Device
 	mu       sync.Mutex
 	variants *simplelru.LRU[string, *variant]
-	heat     heat
-	closed   bool
+	// last is the variant that was used last, while the cache has it.
+	last   *variant
+	heat   heat
+	closed bool
 }
 
 // variant is a shader on the device. The cache holds it, and so does each launch.
 type variant struct {
 	*translate.Shader
+	key      string
 	pipeline *vk.Pipeline
 	data     dataBlock
 	holds    atomic.Int32
 }
 
 func newCompiledKernel(code *translate.Kernel, d *Device) *compiledKernel {
-	variants, _ := simplelru.NewLRU(maxVariants, func(_ string, v *variant) { v.drop() }) // It fails only for a bad size.
-	return &compiledKernel{Kernel: code, device: d, variants: variants}
+	k := &compiledKernel{Kernel: code, device: d}
+	k.variants, _ = simplelru.NewLRU(maxVariants, func(_ string, v *variant) { // It fails only for a bad size.
+		k.last = nil
+		v.drop()
+	})
+	return k
 }
 
 // close drops the variants, and any that is still being compiled.
@@ -62,18 +69,22 @@ func (v *variant) drop() {
 func (k *compiledKernel) variant(l *lane, part *translate.Part) (v *variant, err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	v, ok := k.variants.Get(unsafe.String(unsafe.SliceData(part.Key), len(part.Key)))
+	key, ok := unsafe.String(unsafe.SliceData(part.Key), len(part.Key)), true
+	if v = k.last; v == nil || v.key != key {
+		v, ok = k.variants.Get(key)
+	}
 	if !ok {
 		began := time.Now()
 		if v, err = l.newVariant(k.Kernel, part); err != nil {
 			return nil, err
 		}
-		k.variants.Add(string(part.Key), v)
+		k.variants.Add(v.key, v)
 		k.heat.noteCompilation(l.backend, time.Since(began))
 	}
 	if err := v.data.upload(l, v.DataBytes, v.DataAt, v); err != nil {
 		return nil, err
 	}
+	k.last = v
 	v.hold()
 	return v, nil
 }
@@ -117,7 +128,7 @@ func (b *backend) newVariant(k *translate.Kernel, part *translate.Part) (v *vari
 	if trace.On {
 		defer trace.Since(queue.Now(), "build", "compile "+k.Name, nil)
 	}
-	v = new(variant)
+	v = &variant{key: string(part.Key)}
 	if v.Shader, err = k.Specialize(part); err != nil {
 		return nil, cl.OUT_OF_RESOURCES.Because("cannot compile kernel %s for this launch: %v", k.Name, err)
 	}

@@ -9,8 +9,8 @@ enum { COMPUTE = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, BOTH = COMPUTE | VK_PIPEL
 enum { MAPPED = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT };
 
 // How the host learns that the device is done.
-enum signal { TIMELINE, FENCE, EVENT, FILLED_WORD, STORED_WORD, SIGNALS };
-static const char *const signal_names[] = {"timeline", "fence", "event", "filled word", "stored word"};
+enum signal { TIMELINE, BLOCKING, FENCE, EVENT, FILLED_WORD, STORED_WORD, SIGNALS };
+static const char *const signal_names[] = {"timeline", "timeline, blocking", "fence", "event", "filled word", "stored word"};
 
 // How a small transfer goes. A direct one is the host's own access to device memory.
 enum route { COPY, KERNEL, UPDATE, DIRECT };
@@ -69,8 +69,8 @@ static void submit(void) {
 	VkTimelineSemaphoreSubmitInfo points = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, .signalSemaphoreValueCount = 1, .pSignalSemaphoreValues = &point};
 	VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &c, .pSignalSemaphores = &d.timeline};
 	// The other signals do not tell Vulkan that a command buffer is free again, so the timeline does now and then.
-	if (signal == TIMELINE || turn % (COMMAND_BUFFERS / 4) == 0) {
-		await(point > 2 && signal != TIMELINE ? point - 1 : 0);
+	if (signal <= BLOCKING || turn % (COMMAND_BUFFERS / 4) == 0) {
+		await(point > 2 && signal > BLOCKING ? point - 1 : 0);
 		info.pNext = &points, info.signalSemaphoreCount = 1, point++;
 	}
 	CHECK(vkQueueSubmit(d.queue, 1, &info, signal == FENCE ? d.fence : VK_NULL_HANDLE));
@@ -81,6 +81,8 @@ static void wait(void) {
 	double start = now();
 	if (signal == TIMELINE) {
 		await(point);
+	} else if (signal == BLOCKING) {
+		CHECK(vkWaitSemaphores(d.handle, &(VkSemaphoreWaitInfo){VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &d.timeline, &point}, UINT64_MAX));
 	} else if (signal == FENCE) {
 		while (vkGetFenceStatus(d.handle, d.fence) == VK_NOT_READY) {}
 		CHECK(vkResetFences(d.handle, 1, &d.fence));
@@ -173,11 +175,15 @@ static void replay(void) {
 	wait();
 }
 
-static void read_large(void) {
-	begin_once();
-	copy(large_download, large, LARGE);
-	run(BOTH, 1);
+static void copy_large(buffer to, buffer from) {
+	c = d.commands[0];
+	CHECK(vkBeginCommandBuffer(c, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+	copy(to, from, LARGE);
+	run(0, 0);
 }
+
+static void read_large(void) { copy_large(large_download, large); }
+static void write_large(void) { copy_large(large, large_download); }
 
 // Checks that the buffers have counted all launches, and clears them.
 static void check_counts(void) {
@@ -198,7 +204,7 @@ static void check_counts(void) {
 // Prints the best of a few samples of 10 ms, for one of the units in a step.
 static void measure(const char *name, void (*step)(void), int units) {
 	double best[3] = {1e30};
-	for (int sample = 0; sample < 5; sample++) {
+	for (int sample = 0; sample < 3; sample++) {
 		double start = now(), steps = submitting = waiting = 0;
 		for (; now() - start < 1e4; steps += units)
 			step();
@@ -208,37 +214,39 @@ static void measure(const char *name, void (*step)(void), int units) {
 			best[0] = each, best[1] = submitting / steps, best[2] = waiting / steps;
 	}
 	printf("| %s | %s | %.2f | %.2f | %.2f |\n", name, signal_names[signal], best[0], best[1], best[2]);
-	check_counts();
+	if (step != read_large && step != write_large)
+		check_counts();
 }
 
-static void measure_each_signal(const char *name, void (*step)(void)) {
-	for (enum signal s = 0; s < SIGNALS; s++) {
-		signal = s;
-		measure(name, step, 1);
+static void measure_transfers(void) {
+	large = new_buffer(&d, LARGE, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+	large_download = new_buffer(&d, LARGE, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+	for (signal = TIMELINE; signal <= BLOCKING; signal++) {
+		measure("read 256 MiB into mapped memory", read_large, 1);
+		measure("write 256 MiB from mapped memory", write_large, 1);
 	}
 }
 
-static void measure_all(void) {
+static void measure_launches(void) {
 	counts = new_buffer(&d, (BUFFERS + 1) * BYTES, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
 	mapped_counts = new_buffer(&d, BYTES, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | MAPPED);
 	upload = new_buffer(&d, BYTES, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 	download = new_buffer(&d, BUFFERS * BYTES, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 	flag = new_buffer(&d, BYTES, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-	large = new_buffer(&d, LARGE, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-	large_download = new_buffer(&d, LARGE, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-	point = 0;
 	check_counts();
 
-	puts("| work | signal | µs | in vkQueueSubmit | waiting |\n| --- | --- | --- | --- | --- |");
-	measure_each_signal("nothing", nothing);
-	measure_each_signal("launch and wait", launch_and_wait);
+	measure("nothing", nothing, 1);
+	for (enum signal s = 0; s < SIGNALS; s++) {
+		signal = s;
+		measure("launch and wait", launch_and_wait, 1);
+	}
 	static const enum route routes[][2] = {{COPY, COPY}, {KERNEL, KERNEL}, {UPDATE, KERNEL}, {DIRECT, KERNEL}, {DIRECT, DIRECT}};
 	for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
 		char name[64];
 		write_route = routes[i][0], read_route = routes[i][1];
 		snprintf(name, sizeof name, "write (%s), launch, read (%s)", route_names[write_route], route_names[read_route]);
 		if (write_route != DIRECT || mapped_counts.handle)
-			measure_each_signal(name, write_launch_read);
+			measure(name, write_launch_read, 1);
 	}
 	measure("launch, each depending on the last", dependent_launches, BATCH);
 	measure("launch, independent buffers", independent_launches, BATCH);
@@ -246,7 +254,6 @@ static void measure_all(void) {
 	record_launches(BATCH, BUFFERS);
 	launches = 0;
 	measure("replay 100 launches and wait", replay, 1);
-	measure("read 256 MiB into mapped memory", read_large, 1);
 }
 
 int main(void) {
@@ -258,10 +265,15 @@ int main(void) {
 	uint32_t family_count = 16;
 	vkGetPhysicalDeviceQueueFamilyProperties(physical, &family_count, families);
 	for (uint32_t i = 0; i < family_count; i++) {
-		if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) {
-			printf("\n%s, on a %s queue\n\n", properties.deviceName, families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT ? "graphics" : "compute");
-			d = open_device(physical, i);
-			measure_all();
-		}
+		VkQueueFlags flags = families[i].queueFlags & ~(VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT);
+		if (!(flags & VK_QUEUE_COMPUTE_BIT) && flags != VK_QUEUE_TRANSFER_BIT)
+			continue;
+		printf("\n%s, on a %s queue\n\n", properties.deviceName, flags & VK_QUEUE_GRAPHICS_BIT ? "graphics" : flags & VK_QUEUE_COMPUTE_BIT ? "compute" : "transfer");
+		puts("| work | signal | µs | in vkQueueSubmit | waiting |\n| --- | --- | --- | --- | --- |");
+		d = open_device(physical, i);
+		point = 0;
+		if (flags & VK_QUEUE_COMPUTE_BIT)
+			measure_launches();
+		measure_transfers();
 	}
 }
