@@ -180,3 +180,16 @@ func TestPlanningAllocatesNothing(t *testing.T) {
 	var plan translate.Plan
 	assert.Zero(t, testing.AllocsPerRun(10, func() { k.Plan(l, &plan) }))
 }
+
+func TestArmsOfASwitchShareTheirWork(t *testing.T) {
+	_, text := shaderOf(t, target.Portable(), `kernel void k(global uint *x, uint a, uint b) {
+		switch (x[0]) {
+		case 0: x[1] = popcount(a ^ b); x[2] = popcount(x[2]); break;
+		case 1: x[2] = popcount(a ^ b); x[1] = popcount(x[2]); break;
+		case 2: x[3] = popcount(a ^ b) + popcount(a);
+		}
+	}`)
+	before, arms, _ := strings.Cut(text, "OpSwitch")
+	assert.Equal(t, 1, strings.Count(before, "OpBitCount"))
+	assert.Equal(t, 3, strings.Count(arms, "OpBitCount"))
+}

@@ -60,8 +60,10 @@ func (f *folder) Fold(v *ir.Value) *ir.Value {
 	return result
 }
 
+func kindOf(v *ir.Value) uint32 { return uint32(v.Op)<<16 | uint32(v.Type)<<8 | uint32(v.Flags) }
+
 func (f *folder) computationOf(v *ir.Value) computation {
-	c := computation{imm: v.Imm, kind: uint32(v.Op)<<16 | uint32(v.Type)<<8 | uint32(v.Flags)}
+	c := computation{imm: v.Imm, kind: kindOf(v)}
 	for i, arg := range v.Args {
 		c.args[i] = arg.ID + 1
 	}

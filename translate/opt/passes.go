@@ -20,6 +20,7 @@ var passes = [...]struct {
 	{"spaces", ResolveSpaces}, // frees what inlined calls took the address of
 	{"promote", Promote},      // early, since a loop's counter is a variable until then
 	{"spaces", ResolveSpaces}, // for the pointers that were variables, so that unroll sees private accesses
+	{"hoist", Hoist},          // after promote, which makes the arms pure, and before unroll copies them
 	{"unroll", Unroll},        // makes offsets constant, for the next round's promote
 }
 
