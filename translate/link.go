@@ -2,6 +2,7 @@ package translate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ type defined[T any] struct {
 
 // needs is what a function and its callees use.
 type needs struct {
-	locals       []*ir.Global
+	locals       map[*ir.Global]bool
 	privateBytes uint64
 	depth, size  int
 	complete     bool
@@ -104,7 +105,7 @@ func (l *linker) export(m *ir.Module, diags *source.Diagnostics) {
 func (l *linker) kernel(p *Program, entry *ir.Kernel, diags *source.Diagnostics) *Kernel {
 	n := l.visit(entry.Func, diags, 0)
 	k := &Kernel{Kernel: entry, PrivateBytes: n.privateBytes, program: p}
-	for _, g := range n.locals {
+	for g := range n.locals {
 		const word = 4
 		k.LocalBytes += (g.Size + word - 1) / word * word
 	}
@@ -128,7 +129,7 @@ func (l *linker) visit(f *ir.Func, diags *source.Diagnostics, depth int) *needs 
 		}
 		return n
 	}
-	n := &needs{size: f.Size}
+	n := &needs{size: f.Size, locals: map[*ir.Global]bool{}}
 	l.needs[f] = n
 	callees := f.Callees
 	if f.IsDeclaration() {
@@ -136,7 +137,7 @@ func (l *linker) visit(f *ir.Func, diags *source.Diagnostics, depth int) *needs 
 	}
 	for _, g := range f.Globals {
 		if l.visitGlobal(g, diags); g.Space == ir.LocalPtr {
-			n.locals = append(n.locals, g)
+			n.locals[g] = true
 		}
 	}
 	for _, callee := range callees {
@@ -156,11 +157,7 @@ func (n *needs) add(callee *needs) {
 	n.privateBytes = max(n.privateBytes, callee.privateBytes)
 	n.depth = max(n.depth, callee.depth+1)
 	n.size = min(n.size+callee.size, maxInlinedSize+1)
-	for _, g := range callee.locals {
-		if !slices.Contains(n.locals, g) {
-			n.locals = append(n.locals, g)
-		}
-	}
+	maps.Copy(n.locals, callee.locals)
 }
 
 // resolveFunc returns the definition that a declaration stands for, unless it is a built-in or is missing.

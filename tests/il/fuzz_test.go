@@ -20,6 +20,7 @@ import (
 
 var (
 	corpus  = flag.String("corpus", "", "a pattern of files with further modules to damage")
+	first   = flag.Uint64("first", 0, "the seed of the first damage")
 	damages = flag.Uint64("damages", 4000, "how many damaged modules to try")
 )
 
@@ -73,9 +74,9 @@ func FuzzModule(f *testing.F) {
 
 // The damage keeps a module's frame, and so reaches further than damage to any byte does.
 func TestDamagedModules(t *testing.T) {
-	all, built, seed := seeds(t), 0, uint64(0)
-	defer func() { t.Logf("%d of %d were built", built, seed) }()
-	for ; seed < *damages; seed++ {
+	all, built, seed := seeds(t), 0, *first
+	defer func() { t.Logf("%d were built, up to seed %d", built, seed) }()
+	for ; seed < *first+*damages; seed++ {
 		random := rand.New(rand.NewPCG(seed, 1))
 		data := slices.Clone(all[random.IntN(len(all))])
 		word := func() []byte { return data[4*(5+random.IntN(len(data)/4-5)):] }

@@ -100,6 +100,17 @@ func TestTheFirstFormatStillRuns(t *testing.T) {
 	assert.Equal(t, minus(330), run(s, program, 2, 0))
 }
 
+// A Vulkan driver may crash on a write to an image that the shader declares as sampled.
+func TestAForgedImageGivesAValidShader(t *testing.T) {
+	assert.True(t, try(t, assemble(t, `OpCapability Addresses OpCapability Kernel OpCapability ImageBasic
+		OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k "k"
+		%void = OpTypeVoid %int = OpTypeInt 32 0 %float = OpTypeFloat 32 %float4 = OpTypeVector %float 4
+		%read = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly %written = OpTypeImage %void 1D 0 0 0 0 Unknown WriteOnly
+		%type = OpTypeFunction %void %read %at = OpConstantNull %int %texel = OpConstantNull %float4
+		%k = OpFunction %void None %type %image = OpFunctionParameter %read %entry = OpLabel
+		%forged = OpCopyObject %written %image OpImageWrite %forged %at %texel OpReturn OpFunctionEnd`)))
+}
+
 func TestQueries(t *testing.T) {
 	s := harness.Open(t)
 	const setsQuery, capabilitiesQuery = 0x12B9, 0x12BB

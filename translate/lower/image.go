@@ -34,7 +34,15 @@ func (k *Kernel) imageQuery(r *opt.Rewriter, param int, field ir.ImageField) *ir
 	return argument(r.Builder, ir.I32, ir.Field{Kind: ir.ParamImage, Index: param, Word: int(field)})
 }
 
-// imageAccess drops an access with the wrong kind of texel for its image. OpenCL leaves that undefined only
+// allows reports whether an access suits the parameter's type, which a forged handle need not.
+func allows(p ir.Param, access *ir.Value) bool {
+	refused := map[ir.Op]bool{
+		ir.OpImageFetch: p.Access == ir.WriteOnly, ir.OpImageSample: p.Access != ir.ReadOnly, ir.OpImageWrite: p.Access == ir.ReadOnly,
+	}
+	return p.Dim == ir.ImageDim(access.Imm) && !refused[access.Op]
+}
+
+// imageAccess drops an access of the wrong kind, or kind of texel, for its image. OpenCL leaves that undefined only
 // if it runs, but Vulkan forbids it in a shader at all.
 func (k *Kernel) imageAccess(r *opt.Rewriter, old *ir.Value) {
 	param := r.Get(old.Args[0]).Imm
@@ -42,7 +50,7 @@ func (k *Kernel) imageAccess(r *opt.Rewriter, old *ir.Value) {
 	if old.Op == ir.OpImageWrite {
 		texel, access = old.Args[4:], Writes
 	}
-	if t, _ := k.Facts.Args[param].Texel(); t != texel[0].Type {
+	if t, _ := k.Facts.Args[param].Texel(); t != texel[0].Type || !allows(k.Params[param], old) {
 		r.SetAll(old.Results, r.Zeros(ir.TypesOf(old.Results)))
 		return
 	}
