@@ -47,7 +47,8 @@ func runCommand(use, short string, list func(folder string) ([]subtest, error)) 
 	flags.StringVar(&r.pattern, "run", "", "run only the sub-tests whose SUITE/NAME matches")
 	flags.BoolVar(&r.resume, "resume", false, "leave out the sub-tests that the results show as passed")
 	flags.IntVar(&r.jobs, "jobs", max(1, runtime.NumCPU()/2), "how many sub-tests run at once")
-	flags.DurationVar(&r.timeout, "timeout", 10*time.Minute, "the limit for one sub-test")
+	flags.IntVar(&r.batchSize, "batch", 1, "how many of a CTS program's sub-tests may share a process")
+	flags.DurationVar(&r.timeout, "timeout", 10*time.Minute, "the limit for one process")
 	flags.DurationVar(&r.budget, "budget", 24*time.Hour, "the limit for the run; unfinished sub-tests get no result")
 	return command
 }

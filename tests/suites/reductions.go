@@ -39,3 +39,7 @@ func reductionOf(name string) reduction {
 	}
 	return reduction{}
 }
+
+// long matches the sub-tests that take many seconds even so, mostly in the Vulkan driver's compiler.
+var long = within(`basic/(async_.*(local|global)$|explicit_s2v|hiloeo|vector_creation|vload_|vstore_)|c11_atomics/atomic_(compare|exchange|fetch)|` +
+	`conversions/|image_streams/\d|integer_ops/(vector_scalar|quick_u?long)|relationals/shuffle|subgroups/subgroup_functions|vectors/vec_align`)

@@ -17,11 +17,13 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// subtest is one process of a suite.
+// subtest is the smallest part of a suite that a process can run.
 type subtest struct {
-	name    string // SUITE/NAME
-	folder  string
-	command []string
+	name   string // SUITE/NAME
+	folder string
+	// The command line is command, selectors and last. Sub-tests that differ only in their selectors can share a process.
+	command, selectors, last []string
+	long                     bool
 	// variables are added to the environment.
 	variables []string
 	// verdict reads the outcome from the output, or from the file that the process was given for it.
@@ -31,7 +33,7 @@ type subtest struct {
 type runner struct {
 	resultsFile, logFolder, pattern string
 	resume                          bool
-	jobs                            int
+	jobs, batchSize                 int
 	timeout, budget                 time.Duration
 }
 
@@ -57,22 +59,18 @@ func (r *runner) run(ctx context.Context, subtests []subtest) error {
 	var group errgroup.Group
 	group.SetLimit(r.jobs)
 	fresh := results{}
-	for _, s := range subtests {
-		group.Go(func() error {
-			began := time.Now()
-			result, err := r.runOne(ctx, s)
-			if err != nil || ctx.Err() != nil {
-				return err
-			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			fresh[s.name], stored[s.name] = result, result
-			fmt.Printf("[%d/%d] %-7s %5.1fs %s\n", len(fresh), len(subtests), result, time.Since(began).Seconds(), s.name)
-			if r.resultsFile == "" {
-				return nil
-			}
-			return stored.write(r.resultsFile) // after each, so that an interrupted run loses nothing
-		})
+	record := func(name string, result outcome, took time.Duration) error {
+		mutex.Lock()
+		defer mutex.Unlock()
+		fresh[name], stored[name] = result, result
+		fmt.Printf("[%d/%d] %-7s %5.1fs %s\n", len(fresh), len(subtests), result, took.Seconds(), name)
+		if r.resultsFile == "" {
+			return nil
+		}
+		return stored.write(r.resultsFile) // after each, so that an interrupted run loses nothing
+	}
+	for _, b := range batches(subtests, r.batchSize) {
+		group.Go(func() error { return r.runBatch(ctx, b, record) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -85,33 +83,58 @@ func (r *runner) run(ctx context.Context, subtests []subtest) error {
 	return nil
 }
 
-func (r *runner) runOne(ctx context.Context, s subtest) (outcome, error) {
+// runBatch records the sub-tests that go well together, and runs each of the others again by itself.
+func (r *runner) runBatch(ctx context.Context, b batch, record func(string, outcome, time.Duration) error) error {
+	began := time.Now()
+	outcomes, log, err := r.runProcess(ctx, b)
+	if err != nil || ctx.Err() != nil {
+		return err
+	}
+	each := time.Since(began) / time.Duration(len(b))
+	for i, s := range b {
+		logFile := filepath.Join(r.logFolder, strings.NewReplacer("/", ".", " ", "_").Replace(s.name)+".log")
+		switch {
+		case !outcomes[i].isFailure():
+			err = errors.Join(os.RemoveAll(logFile), record(s.name, outcomes[i], each))
+		case len(b) > 1:
+			err = r.runBatch(ctx, batch{s}, record)
+		default:
+			err = errors.Join(os.WriteFile(logFile, log, 0o666), record(s.name, outcomes[i], each))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *runner) runProcess(ctx context.Context, b batch) (outcomes []outcome, log []byte, err error) {
 	scratch, err := os.MkdirTemp("", "clinker-suite")
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	defer os.RemoveAll(scratch)
 	resultsFile := filepath.Join(scratch, "results.json")
 
 	limited, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
-	command := exec.CommandContext(limited, s.command[0], s.command[1:]...)
-	command.Dir, command.WaitDelay = s.folder, time.Second
-	command.Env = slices.Concat(os.Environ(), s.variables, []string{"CL_CONFORMANCE_RESULTS_FILENAME=" + resultsFile})
-	output, err := command.CombinedOutput()
+	words := b.commandLine()
+	command := exec.CommandContext(limited, words[0], words[1:]...)
+	command.Dir, command.WaitDelay = b[0].folder, time.Second
+	command.Env = slices.Concat(os.Environ(), b[0].variables, []string{"CL_CONFORMANCE_RESULTS_FILENAME=" + resultsFile})
+	output, ending := command.CombinedOutput()
 
-	result := s.verdict(output, resultsFile)
-	switch {
-	case ctx.Err() != nil:
-		return "", nil
-	case limited.Err() != nil:
-		result = timedOut
-	case result == "" || err != nil && result != failed:
-		result = crashed
+	for _, s := range b {
+		outcomes = append(outcomes, s.verdict(output, resultsFile))
 	}
-	log := filepath.Join(r.logFolder, strings.NewReplacer("/", ".", " ", "_").Replace(s.name)+".log")
-	if !result.isFailure() {
-		return result, os.RemoveAll(log)
+	unexplained := ending != nil && !slices.Contains(outcomes, failed)
+	for i, result := range outcomes {
+		switch {
+		case limited.Err() != nil:
+			outcomes[i] = timedOut
+		case result == "" || unexplained:
+			outcomes[i] = crashed
+		}
 	}
-	return result, os.WriteFile(log, fmt.Appendf(nil, "%s\n%s\n%v\n", command, output, err), 0o666)
+	return outcomes, fmt.Appendf(nil, "%s\n%s\n%v\n", command, output, ending), nil
 }

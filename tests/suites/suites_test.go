@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,19 +11,27 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// fakeSuite behaves as its last argument says.
+// fakeSuite behaves as its arguments say, and notes them.
 const fakeSuite = `#!/bin/sh
-for name; do :; done
-report() { echo "{\"results\": {\"$name\": \"$1\"}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"; }
-case $name in
---list) printf '\t%s\n' passes fails skips too-long hangs silent dies-at-exit ;;
-passes) report pass ;;
-fails) report fail; echo the reason; exit 1 ;;
-skips) report skip ;;
-too-long) report pass; echo Wimpy mode enabled, skipping test ;;
-hangs) exec sleep 60 ;;
-dies-at-exit) report pass; exit 134 ;;
-esac
+[ $1 = --list ] && exec printf '\t%s\n' passes too-long fails skips hangs silent dies-at-exit
+shift
+echo "$@" >>runs
+for name; do
+	printf '\n%s...\n' $name
+	result=pass
+	case $name in
+	fails) result=fail status=1; echo the reason ;;
+	skips) result=skip ;;
+	too-long) echo Wimpy mode enabled, skipping test ;;
+	hangs) exec sleep 60 ;;
+	silent) exit ;;
+	dies-at-exit) status=134 ;;
+	esac
+	echo $name passed
+	results="$results${results:+,} \"$name\": \"$result\""
+done
+echo "{\"results\": {$results}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"
+exit $status
 `
 
 func TestFromProgramsToTable(t *testing.T) {
@@ -33,7 +42,7 @@ func TestFromProgramsToTable(t *testing.T) {
 	subtests, err := listCTS(folder)
 	require.NoError(t, err)
 
-	r := runner{resultsFile: in("gpu.tsv"), logFolder: in("logs"), jobs: 6, timeout: 2 * time.Second, budget: time.Minute}
+	r := runner{resultsFile: in("gpu.tsv"), logFolder: in("logs"), jobs: 6, batchSize: 4, timeout: 2 * time.Second, budget: time.Minute}
 	require.ErrorContains(t, r.run(t.Context(), subtests), "cts/fake/fails")
 	stored, err := readResults(r.resultsFile)
 	require.NoError(t, err)
@@ -41,6 +50,10 @@ func TestFromProgramsToTable(t *testing.T) {
 		"cts/earlier/kept": passed, "cts/fake/passes": passed, "cts/fake/fails": failed, "cts/fake/skips": skipped,
 		"cts/fake/too-long": skipped, "cts/fake/hangs": timedOut, "cts/fake/silent": crashed, "cts/fake/dies-at-exit": crashed,
 	}, stored)
+	runs, err := os.ReadFile(in("runs"))
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []string{"passes too-long fails skips", "fails", "hangs silent dies-at-exit", "hangs", "silent", "dies-at-exit"},
+		strings.Split(strings.TrimSpace(string(runs)), "\n"))
 	log, err := os.ReadFile(in("logs/cts.fake.fails.log"))
 	require.NoError(t, err)
 	assert.Contains(t, string(log), "the reason")
