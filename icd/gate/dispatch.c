@@ -88,6 +88,7 @@ __attribute__((constructor)) static void fill_table(void) {
 #define ASSIGN_OBJECT(type, name, ...) table.known.name = gate_##name;
   ENTRIES(ASSIGN, ASSIGN, ASSIGN_OBJECT)
   table.known.clSetKernelArg = set_kernel_arg;
+  table.known.clGetKernelSubGroupInfoKHR = gate_clGetKernelSubGroupInfo;
   table.known.clSVMAlloc = svm_alloc;
   table.known.clSVMFree = svm_free;
   // OpenCL 3.1's clGetKernelSuggestedLocalWorkSize follows the last slot of 3.0.

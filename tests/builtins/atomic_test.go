@@ -45,6 +45,15 @@ func TestFloatAtomics(t *testing.T) {
 	})
 }
 
+func TestHalfAtomicsKeepNaNs(t *testing.T) {
+	s := harness.Open(t)
+	s.Need("cl_khr_fp16")
+	out := []uint16{0xff01, 0x3c00, 0x7c00, 0x3c00}
+	s.Run(s.Kernel(`kernel void k(global atomic_half *out, global half *in) { atomic_fetch_sub(out + get_global_id(0), in[get_global_id(0)]); }`,
+		"-cl-std=CL3.0"), cl.Global(4), out, []uint16{0x3c00, 0xff02, 0x7c00, 0x4000})
+	assert.Equal(t, []uint16{0xff01, 0xff02, 0xfe00, 0xbc00}, out)
+}
+
 func TestFencesThatOnlySomeWorkItemsPass(t *testing.T) {
 	s := harness.Open(t)
 	out := make([]int32, 4)

@@ -128,7 +128,7 @@ func reads(call string, divergent bool, source func(at item) int) groupProbe {
 
 func subgroupSize(s *harness.Session) int {
 	k := s.Kernel("kernel void k() {}")
-	return harness.Must(cl.Query[int]("clGetKernelSubGroupInfo", k, s.Device, cl.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, 8, []int{groupItems}))(s)
+	return harness.Must(cl.Query[int]("clGetKernelSubGroupInfoKHR", k, s.Device, cl.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, 8, []int{groupItems}))(s)
 }
 
 // operationsFor picks a few, since each takes a while to compile.

@@ -145,10 +145,14 @@ func (s *set) atomicFunctions(operation string, value Type) []atomicFunction {
 	}
 	if kind, known := floatUpdates[operation]; fetches && known {
 		return []atomicFunction{{kind, value, []Type{value}, func(c *call, sync ir.Sync) []*ir.Value {
-			if operation == "sub" {
-				return one(c.updateFloat(sync, c.Do(ir.OpFNeg, c.arg(1))))
+			x := c.arg(1)
+			switch {
+			case operation == "sub" && c.kind == Half: // a NaN keeps its sign
+				x = c.Bitcast(c.Select(isNaN(c, c.args[1]), c.bitsOf(x), c.DoInt(ir.OpXor, c.bitsOf(x), 1<<15)), x.Type)
+			case operation == "sub":
+				x = c.Do(ir.OpFNeg, x)
 			}
-			return one(c.updateFloat(sync, c.arg(1)))
+			return one(c.updateFloat(sync, x))
 		}}}
 	}
 	return nil

@@ -36,7 +36,7 @@ func parseCollective(name string) (f collective, ok bool) {
 			f.ops, ok = combiners[operation]
 		}
 	}
-	return f, ok && !(f.logical && f.takesFloats())
+	return f, ok && (!f.logical || !f.takesFloats())
 }
 
 func (f collective) takesFloats() bool { return f.ops[2] != ir.OpInvalid }

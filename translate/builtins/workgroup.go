@@ -94,9 +94,15 @@ func workGroupBroadcast(c *call) []*ir.Value {
 // acrossWorkGroup combines within each sub-group, and has the first one, which is full, combine their totals.
 // So every work-item gets the same bits from a reduction.
 func (c combiner) acrossWorkGroup(scan ir.Scan, x *ir.Value) *ir.Value {
-	within := c.acrossSubgroup(scan, x)
+	var within *ir.Value
+	if scan == ir.Reduction && c.prefersButterflies() {
+		full := c.DoInt(ir.OpEq, c.Do(ir.OpRemU, c.items(ir.LocalSize), c.maxSubgroupSize()), 0)
+		within = c.either(full, func() *ir.Value { return c.butterfly(x, c.maxSubgroupSize()) }, func() *ir.Value { return c.acrossSubgroup(scan, x) })
+	} else {
+		within = c.acrossSubgroup(scan, x)
+	}
 	alone := c.DoInt(ir.OpEq, c.subgroupsIn(ir.LocalSize), 1)
-	return c.Choose(alone, []ir.Type{x.Type}, func() []*ir.Value { return one(within) }, func() []*ir.Value {
+	return c.either(alone, func() *ir.Value { return within }, func() *ir.Value {
 		total, last := within, c.DoInt(ir.OpSub, c.subgroupSize(), 1)
 		if scan == ir.ExclusiveScan {
 			total = c.apply(within, x)
@@ -107,9 +113,27 @@ func (c combiner) acrossWorkGroup(scan ir.Scan, x *ir.Value) *ir.Value {
 		c.When(c.DoInt(ir.OpEq, c.subgroupID(), 0), func() { c.combineTotals(scan) })
 		c.localBarrier()
 		if scan == ir.Reduction {
-			return one(c.groupCell().load())
+			return c.groupCell().load()
 		}
-		return one(c.apply(c.shuffled(one(own.load()), last)[0], within))
+		return c.apply(c.shuffled(one(own.load()), last)[0], within)
+	})
+}
+
+func (c combiner) either(cond *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
+	return c.Choose(cond, []ir.Type{carrier(c.kind)}, func() []*ir.Value { return one(then()) }, func() []*ir.Value { return one(otherwise()) })[0]
+}
+
+func (c combiner) prefersButterflies() bool {
+	return c.env.Target.ReducesFloatsSlowly() && carrier(c.kind) != ir.I32
+}
+
+// butterfly reduces over the first work-items of a full sub-group, up to the next power of two.
+func (c combiner) butterfly(x, count *ir.Value) *ir.Value {
+	return c.Loop([]*ir.Value{c.Int(ir.I32, 1), x}, []ir.Type{x.Type}, ir.UnrollFully, func(loop *ir.Value) {
+		distance, total := loop.Params[0], loop.Params[1]
+		c.When(c.Do(ir.OpLeU, count, distance), func() { c.Exit(loop, total) })
+		other := c.shuffled(one(total), c.Do(ir.OpXor, c.subgroupLocalID(), distance))[0]
+		c.Continue(loop, c.DoInt(ir.OpShl, distance, 1), c.apply(total, other))
 	})[0]
 }
 
@@ -119,7 +143,7 @@ func (c combiner) combineTotals(scan ir.Scan) {
 	total := c.fold(count, step, func(start, total *ir.Value) *ir.Value {
 		index := c.Do(ir.OpAdd, start, id)
 		at, exists := c.subgroupCell(index), c.Do(ir.OpLtU, index, count)
-		x := c.Choose(exists, []ir.Type{total.Type}, func() []*ir.Value { return one(at.load()) }, func() []*ir.Value { return one(c.identity()) })[0]
+		x := c.either(exists, at.load, c.identity)
 		if scan == ir.Reduction {
 			return c.apply(total, x)
 		}
@@ -127,7 +151,13 @@ func (c combiner) combineTotals(scan ir.Scan) {
 		at.storeIf(exists, before)
 		return c.shuffled(one(c.apply(before, x)), c.DoInt(ir.OpSub, step, 1))[0]
 	})
-	if scan == ir.Reduction {
-		c.groupCell().storeIf(c.DoInt(ir.OpEq, id, 0), c.acrossSubgroup(ir.Reduction, total))
+	switch {
+	case scan != ir.Reduction:
+		return
+	case c.prefersButterflies():
+		total = c.butterfly(total, c.Do(ir.OpMinU, count, step))
+	default:
+		total = c.acrossSubgroup(ir.Reduction, total)
 	}
+	c.groupCell().storeIf(c.DoInt(ir.OpEq, id, 0), total)
 }

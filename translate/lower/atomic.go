@@ -112,7 +112,7 @@ var atomicArithmetic = [...]ir.Op{
 	ir.AtomicFAdd: ir.OpFAdd, ir.AtomicFMin: ir.OpFMin, ir.AtomicFMax: ir.OpFMax,
 }
 
-// atomicResult is what an atomic operation leaves in place of a value.
+// atomicResult is what an atomic operation leaves in place of a value, or its bits.
 func (m *memoryLowerer) atomicResult(kind ir.AtomicKind, value *ir.Value, operands []*ir.Value) *ir.Value {
 	switch kind {
 	case ir.AtomicLoad:
@@ -122,7 +122,16 @@ func (m *memoryLowerer) atomicResult(kind ir.AtomicKind, value *ir.Value, operan
 	case ir.AtomicCompareExchange:
 		return m.Select(m.Do(ir.OpEq, value, operands[1]), operands[0], value)
 	}
-	return m.Do(atomicArithmetic[kind], value, operands[0])
+	result := m.Do(atomicArithmetic[kind], value, operands[0])
+	if kind != ir.AtomicFAdd || value.Type != ir.F16 {
+		return result
+	}
+	// A GPU has one NaN. These are the NaNs of an x86 host, so that every device gives the same bits.
+	const invalidOperation = 0xfe00
+	orNaN := func(x, nan, otherwise *ir.Value) *ir.Value { return m.Select(m.Do(ir.OpFNe, x, x), nan, otherwise) }
+	bits := func(x *ir.Value) *ir.Value { return m.Bitcast(x, ir.I16) }
+	sum := orNaN(result, m.Const(ir.I16, invalidOperation), bits(result))
+	return orNaN(value, bits(value), orNaN(operands[0], bits(operands[0]), sum))
 }
 
 // dropFences serves a driver that waits at them. Volatile accesses stay in order without.

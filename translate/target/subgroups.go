@@ -42,3 +42,8 @@ func (t *Target) MaxSubgroups() uint32 { return (t.MaxInvocations-1)/t.SubgroupS
 func (t *Target) SubgroupsProgressIndependently() bool {
 	return t.Driver == NVIDIA && t.Subgroups.Exchange
 }
+
+// ReducesFloatsSlowly reports whether shuffles are faster than a sub-group reduction of anything but 32-bit integers.
+func (t *Target) ReducesFloatsSlowly() bool {
+	return t.Subgroups.Exchange && (t.Driver == NVIDIA || t.CPU)
+}
