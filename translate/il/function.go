@@ -97,7 +97,7 @@ func (b *body) takeParams() {
 	for i, id := range b.function.params {
 		v := value{typ: b.function.typ.members[i].typ, volatile: b.has(id, spirv.DecorationVolatile)}
 		if v.isAggregate() {
-			v.lanes, args = b.load(place{args[0], uint32(v.typ.align), 0}, v.typ), args[1:]
+			v.lanes, args = b.load(place{args[0], uint32(v.align), 0}, v.typ), args[1:]
 		} else {
 			v.lanes, args = args[:v.typ.lanes:v.typ.lanes], args[v.typ.lanes:]
 		}
