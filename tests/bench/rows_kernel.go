@@ -54,6 +54,7 @@ var kernelRows = []row{
 	{"kernel: n-body, 64 Ki bodies", nBody},
 	{"kernel: 64-bit hash, 32 Mi keys", hash},
 	{"kernel: histogram, 256 MiB", histogram},
+	{"kernel: 2,048 multiply-adds each, 16 Mi floats", multiplyAdds},
 }
 
 func triad(w *worker) float64 {
@@ -155,6 +156,25 @@ func nBody(w *worker) float64 {
 			pull += float64(d[i%4]*in[j+3]) / (squared * math.Sqrt(squared))
 		}
 		return float32(pull) / float32(n)
+	})
+}
+
+// multiplyAdds is a test of peak arithmetic in which no two work-items compute the same.
+func multiplyAdds(w *worker) float64 {
+	const turns = 256
+	n := w.size(16<<20, 16<<10)
+	in := generate(n, fraction)
+	return checked(w, `kernel void k(global float *out, global const float *in, float factor) {
+		float x = in[get_global_id(0)];
+		float8 v = x * (float8)(0, 1, 2, 3, 4, 5, 6, 7);
+		for (int i = 0; i < 256; i++) v = mad(v, factor, x);
+		out[get_global_id(0)] = dot(v.lo + v.hi, (float4)(1));
+	}`, cl.Global(n), n, []any{upload(w, in), float32(255.0 / 256)}, 1e-4, func(i int) float32 {
+		sum := 28 * float64(in[i])
+		for range turns {
+			sum = sum*255/256 + 8*float64(in[i])
+		}
+		return float32(sum)
 	})
 }
 
