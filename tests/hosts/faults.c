@@ -4,7 +4,7 @@
 #include "faulty-vulkan.h"
 #include <unistd.h>
 
-enum { WORDS = 3 << 17, MAX_OBJECTS = 32 };
+enum { WORDS = 3 << 17, MAX_OBJECTS = 32, MAX_POLLS = 30 };
 
 static const char *source =
 	"constant int table[] = {5, 7};"
@@ -172,6 +172,9 @@ int main(int argc, char **argv) {
 			printf("never called: %s\n", name);
 		VkResult special = can_lose_device(name) ? VK_ERROR_DEVICE_LOST : strstr(name, "HostPointer") ? VK_ERROR_INVALID_EXTERNAL_HANDLE : VK_ERROR_UNKNOWN;
 		VkResult results[] = {VK_ERROR_OUT_OF_HOST_MEMORY, VK_ERROR_OUT_OF_DEVICE_MEMORY, special};
+		// The count of polls is the clock's, and has no bound.
+		if (!strcmp(name, "vkGetSemaphoreCounterValue") && calls[i] > MAX_POLLS)
+			calls[i] = MAX_POLLS;
 		// With no limit, each call fails in each way. Else the ways take turns.
 		int turns = limit == 0 ? 3 * calls[i] : calls[i] < limit ? calls[i] : limit;
 		for (int turn = 0; turn < turns; turn++, runs++)
