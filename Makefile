@@ -131,6 +131,7 @@ $(out)/floor: $(wildcard tests/floor/*) | run-packages
 
 suites: $(out)/suites
 
+$(out)/bench: $(out)/floor
 $(out)/bench $(out)/suites: FORCE | run-packages
 	go build -ldflags=-s -o $@ ./tests/$(@F)
 

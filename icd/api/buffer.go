@@ -144,7 +144,7 @@ func enqueueFillBuffer(a *struct {
 	waits
 }) error {
 	t, err := a.line(a.offset, a.size)
-	bytes, patternErr := a.pattern.over(a.offset, a.size)
+	bytes, patternErr := a.over(a.offset, a.size)
 	if err := cmp.Or(err, patternErr); err != nil {
 		return err
 	}

@@ -180,7 +180,7 @@ func enqueueSVMMemFill(a *struct {
 	if err != nil {
 		return err
 	}
-	bytes, err := a.pattern.over(uint64(a.pointer), a.size)
+	bytes, err := a.over(uint64(a.pointer), a.size)
 	if err != nil {
 		return err
 	}

@@ -9,8 +9,11 @@ package main
 import "C"
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unsafe"
@@ -131,11 +134,23 @@ func afterLaunches(onGPU, onCPU int) func(*worker) float64 {
 	}
 }
 
+// beyondVulkan has no value for a driver that does not use Vulkan.
+func beyondVulkan(w *worker) float64 {
+	gained := afterLaunches(1, 1)(w)
+	if !bytes.Contains(must(os.ReadFile("/proc/self/maps")), []byte("libvulkan")) {
+		return 0
+	}
+	var floor float64
+	must(fmt.Sscan(string(must(exec.Command(filepath.Join(filepath.Dir(must(os.Executable())), "floor"), "memory").Output())), &floor))
+	return gained - floor
+}
+
 const memoryGroup = "memory"
 
 // These come first in a worker, while it has done nothing else.
 var memoryRows = []row{
 	{memoryGroup + ": gained up to the first result", afterLaunches(1, 1)},
+	{memoryGroup + ": of that, beyond what hand-written Vulkan gains", beyondVulkan},
 	{memoryGroup + ": gained after a million launches", afterLaunches(1_000_000, 100_000)},
 }
 

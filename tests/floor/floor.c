@@ -3,6 +3,7 @@
 #include "device.h"
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { BUFFERS = 100, BATCH = 100, LARGE = 256 << 20 };
 enum { COMPUTE = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, BOTH = COMPUTE | VK_PIPELINE_STAGE_TRANSFER_BIT };
@@ -227,14 +228,17 @@ static void measure_transfers(void) {
 	}
 }
 
-static void measure_launches(void) {
+static void make_buffers(void) {
 	counts = new_buffer(&d, (BUFFERS + 1) * BYTES, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
 	mapped_counts = new_buffer(&d, BYTES, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | MAPPED);
 	upload = new_buffer(&d, BYTES, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 	download = new_buffer(&d, BUFFERS * BYTES, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 	flag = new_buffer(&d, BYTES, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 	check_counts();
+}
 
+static void measure_launches(void) {
+	make_buffers();
 	measure("nothing", nothing, 1);
 	for (enum signal s = 0; s < SIGNALS; s++) {
 		signal = s;
@@ -256,8 +260,16 @@ static void measure_launches(void) {
 	measure("replay 100 launches and wait", replay, 1);
 }
 
-int main(void) {
+static long resident_bytes(void) {
+	long pages;
+	REQUIRE(fscanf(fopen("/proc/self/statm", "r"), "%*d %ld", &pages) == 1);
+	return pages * getpagesize();
+}
+
+// With an argument, prints only the bytes that the process gains up to its first result.
+int main(int argc, char **argv) {
 	setlinebuf(stdout);
+	long at_start = resident_bytes();
 	VkPhysicalDevice physical = choose_device();
 	VkPhysicalDeviceProperties properties;
 	vkGetPhysicalDeviceProperties(physical, &properties);
@@ -268,10 +280,16 @@ int main(void) {
 		VkQueueFlags flags = families[i].queueFlags & ~(VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT);
 		if (!(flags & VK_QUEUE_COMPUTE_BIT) && flags != VK_QUEUE_TRANSFER_BIT)
 			continue;
-		printf("\n%s, on a %s queue\n\n", properties.deviceName, flags & VK_QUEUE_GRAPHICS_BIT ? "graphics" : flags & VK_QUEUE_COMPUTE_BIT ? "compute" : "transfer");
-		puts("| work | signal | µs | in vkQueueSubmit | waiting |\n| --- | --- | --- | --- | --- |");
 		d = open_device(physical, i);
 		point = 0;
+		if (argc > 1) {
+			make_buffers();
+			launch_and_wait();
+			check_counts();
+			return printf("%ld\n", resident_bytes() - at_start) < 0;
+		}
+		printf("\n%s, on a %s queue\n\n", properties.deviceName, flags & VK_QUEUE_GRAPHICS_BIT ? "graphics" : flags & VK_QUEUE_COMPUTE_BIT ? "compute" : "transfer");
+		puts("| work | signal | µs | in vkQueueSubmit | waiting |\n| --- | --- | --- | --- | --- |");
 		if (flags & VK_QUEUE_COMPUTE_BIT)
 			measure_launches();
 		measure_transfers();
