@@ -170,6 +170,9 @@ func (h *Header) Publish(arguments []Argument) {
 // References counts the application's references.
 func (h *Header) References() uint32 { return uint32(h.references.Load()) }
 
+// Holds counts the references and the driver's holds together.
+func (h *Header) Holds() int32 { return h.holds.Load() }
+
 // Retain adds a reference, and returns their number.
 func (h *Header) Retain() int32 {
 	h.Hold()

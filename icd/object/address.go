@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"clinker/memory"
 )
@@ -13,6 +14,8 @@ type addressBook struct {
 	mu sync.RWMutex
 	// entries is sorted.
 	entries []addressed
+	// count follows the length of entries, and needs no lock.
+	count atomic.Int32
 }
 
 type addressed struct {
@@ -29,6 +32,7 @@ func (b *addressBook) add(m *Memory, start uint64) {
 	defer b.mu.Unlock()
 	i, _ := b.search(start)
 	b.entries = slices.Insert(b.entries, i, addressed{memory.Range{Start: start, Size: m.Size}, m})
+	b.count.Add(1)
 }
 
 func (b *addressBook) remove(m *Memory, start uint64) {
@@ -36,6 +40,7 @@ func (b *addressBook) remove(m *Memory, start uint64) {
 	defer b.mu.Unlock()
 	if i, found := b.search(start); found && b.entries[i].memory == m {
 		b.entries = slices.Delete(b.entries, i, i+1)
+		b.count.Add(-1)
 	}
 }
 

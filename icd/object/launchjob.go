@@ -64,6 +64,7 @@ func (j *launchJob) Plan(p *queue.Plan) {
 	p.HostVisible = p.HostVisible || j.reports()
 	for i := range j.parts {
 		v := j.parts[i].variant
+		p.Scratch += uint64(len(j.parts[i].printed.Bytes()))
 		if v.data.touch(p, translate.Reads); j.variables != nil {
 			j.variables.touch(p, v.VariableAccess)
 		}

@@ -78,6 +78,33 @@ func (m *Memory) FreeSVM() {
 	m.Release()
 }
 
+// Release gives up a reference, if the application has any.
+func (c *Context) Release() bool {
+	_, ok := c.Unreference()
+	if ok {
+		c.Drop(true)
+	}
+	return ok
+}
+
+// Drop ends a hold. If only allocations hold the context then, nobody can free them any longer, and so this does.
+func (c *Context) Drop(released bool) {
+	c.Header.Drop(released)
+	if n := c.svm.count.Load(); n == 0 || c.Holds() != n {
+		return
+	}
+	var orphans []addressed
+	c.svm.mu.Lock()
+	if c.Holds() == c.svm.count.Load() {
+		orphans, c.svm.entries = c.svm.entries, nil
+		c.svm.count.Store(0)
+	}
+	c.svm.mu.Unlock()
+	for _, orphan := range orphans {
+		orphan.memory.Release()
+	}
+}
+
 // freeJob ends allocations.
 type freeJob struct {
 	queue.Nothing

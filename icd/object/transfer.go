@@ -114,6 +114,7 @@ func (j *transferJob) Plan(p *queue.Plan) {
 		j.route, j.copy = staged, j.copyBetween(device, memory.Span{}.End(j.size.Packed()), j.size)
 		// The high cost bounds the staging memory of a batch.
 		p.Kind, p.Cost, p.Lazy, p.HostVisible = kindOf(j.copy.Plan(j.lane.heap)), 16*bytes, j.toDevice, !j.toDevice
+		p.Scratch = bytes
 		touch(p, device, j.size, j.toDevice)
 		if j.toDevice {
 			touchHost(p, j.host, j.size, false, queue.InRecord)

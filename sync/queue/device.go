@@ -18,6 +18,7 @@ const (
 	// An enqueue waits while so much is in flight, which bounds the memory that commands take.
 	maxCommandsInFlight = 4096
 	maxBatchesInFlight  = 256
+	maxScratchInFlight  = 256 << 20
 )
 
 // Traits describes a device to the scheduler.
@@ -42,6 +43,7 @@ type Device struct {
 	// point is that of the last submitted batch.
 	point    uint64
 	inFlight int
+	scratch  uint64
 	hazards  hazard.Tracker
 	clock    clock
 	// hostUsers lists, for each phase and oldest first, the recorded commands' accesses to host memory.
@@ -96,7 +98,7 @@ func (d *Device) Err() error {
 }
 
 func (d *Device) congested() bool {
-	return len(d.submitted) >= maxBatchesInFlight || d.inFlight >= maxCommandsInFlight && len(d.submitted) > 0
+	return len(d.submitted) >= maxBatchesInFlight || (d.inFlight >= maxCommandsInFlight || d.scratch >= maxScratchInFlight) && len(d.submitted) > 0
 }
 
 // conflictOnHost finds a recorded command that the accesses would overtake.
@@ -144,6 +146,7 @@ func (d *Device) record(c *command) {
 	c.state, c.point = recorded, b.point
 	b.commands = append(b.commands, c)
 	d.inFlight++
+	d.scratch += plan.Scratch
 	if c.watched {
 		d.watched++
 	}
@@ -291,6 +294,7 @@ func (d *Device) completeBatch(b *batch, failure error) {
 		if c.watched {
 			d.watched--
 		}
+		d.scratch -= c.plan.Scratch
 		d.scheduler.complete(c, err)
 	}
 	d.inFlight -= len(b.commands)

@@ -120,7 +120,7 @@ func call(step func()) {
 }
 
 func (w *fakeWork) Plan(p *Plan) {
-	p.Kind, p.Lazy, p.Cost = w.plan.Kind, w.plan.Lazy, w.plan.Cost
+	p.Kind, p.Lazy, p.Cost, p.Scratch = w.plan.Kind, w.plan.Lazy, w.plan.Cost, w.plan.Scratch
 	p.Device, p.Host = append(p.Device, w.plan.Device...), append(p.Host, w.plan.Host...)
 }
 

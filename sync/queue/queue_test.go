@@ -226,3 +226,19 @@ func TestTimesKeepTheDevicesDurationsAcrossAWrap(t *testing.T) {
 		ended = times.Ended
 	}
 }
+
+func TestEnqueueWaitsWhileMuchScratchMemoryIsInFlight(t *testing.T) {
+	d, f := newDevice(t, NewScheduler(fakeHost{}), 1)
+	f.set(func() { f.paused = true })
+	time.AfterFunc(20*time.Millisecond, func() { f.set(func() { f.paused = false }) })
+	q, inFlight, most := d.NewQueue(false, false), 0, 0
+	for range 20 {
+		require.NoError(t, q.Enqueue(&fakeWork{
+			plan:    Plan{Kind: Dispatch, Cost: maxBatchCost, Scratch: maxScratchInFlight / 4},
+			before:  func() { inFlight++; most = max(most, inFlight) },
+			release: func() { inFlight-- },
+		}, Options{}))
+	}
+	require.NoError(t, q.Finish())
+	assert.LessOrEqual(t, most, 4)
+}

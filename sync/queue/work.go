@@ -62,6 +62,8 @@ type Plan struct {
 	HostVisible bool
 	// Cost estimates the time, in work-items.
 	Cost uint64
+	// Scratch is the bytes of memory that the work takes until it is complete.
+	Scratch uint64
 	// Lazy work is not worth a submission of its own.
 	Lazy bool
 }

@@ -209,3 +209,19 @@ func TestDeviceAddresses(t *testing.T) {
 	assert.Equal(t, []int32{10, 22}, harness.Read[int32](s, second))
 	r.call(cl.INVALID_OPERATION, "clGetMemObjectInfo", harness.Buffer(s, []int32{0}), cl.MEM_DEVICE_ADDRESS_EXT, 8, &address, nil)
 }
+
+func TestAllocationsEndWithTheirContext(t *testing.T) {
+	s := openWithSVM(t)
+	context := harness.Must(cl.NewContext(s.Device))(s)
+	destroyed := make(chan bool, 1)
+	function, data := cl.ObjectCallback(func() { destroyed <- true })
+	s.OK(cl.Call("clSetContextDestructorCallback", context, function, data))
+	queue, p, host := harness.Must(context.NewQueue(s.Device, 0))(s), context.AllocateSVM(0, 4, 0), pages(s, 4)
+	require.NotZero(t, context.AllocateSVM(0, 4, 0))
+	s.OK(cl.Release(context))
+	s.OK(queue.Do(cl.SVMFill(p, []byte{7}, 4)))
+	s.OK(queue.Do(cl.SVMCopy(host, p, 4)))
+	s.OK(cl.Release(queue))
+	receive(t, destroyed, "the context's destructor")
+	assert.Equal(t, repeated(7, 4), host)
+}
