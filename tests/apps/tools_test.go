@@ -55,32 +55,28 @@ var clblastRoutines = strings.Fields(`xamax xasum xaxpy xaxpybatched xcol2im xco
 	xgemmbatched xgemmstridedbatched xgemv xger xgerc xgeru xhad xhbmv xhemm xhemv xher xher2 xher2k xherk xhpmv xhpr xhpr2
 	xim2col xnrm2 xomatcopy xsbmv xscal xspmv xspr xspr2 xswap xsymm xsymv xsyr xsyr2 xsyr2k xsyrk xtbmv xtpmv xtrmm xtrmv xtrsm xtrsv`)
 
+// In CLBlast 1.5.3 these are wrong in half precision, which each program tests last, on any driver.
+var wrongInCLBlast = map[string]string{
+	"xamax":        "iHAMAX",       // the test gives the index, which has four bytes, two; see TestCLBlastHalfAmax
+	"xaxpybatched": "HAXPYBATCHED", // the library writes its factors as halves, and its kernels read them as floats
+	"xgemmbatched": "HGEMMBATCHED", // likewise
+}
+
 // CLBlast's test programs compare with a BLAS on the CPU.
 func TestCLBlast(t *testing.T) {
 	for _, routine := range clblastRoutines {
 		t.Run(routine, func(t *testing.T) {
 			t.Parallel()
-			check := runKernels
-			if routine == "xamax" {
-				check = runAmax
+			output, launches, err := try(t, "clblast_test_"+routine, "-q")
+			if wrong := wrongInCLBlast[routine]; wrong != "" && strings.Contains(output, wrong) {
+				output, _, _ = strings.Cut(output, wrong)
+			} else {
+				require.NoError(t, err)
 			}
-			output := check(t, "clblast_test_"+routine, "-q")
+			assert.Positive(t, launches)
 			assert.Regexp(t, `[1-9]\d* test\(s\) passed`, output)
 			assert.NotRegexp(t, `[1-9]\d* test\(s\) failed`, output)
 			assert.NotContains(t, output, "compiler error", "CLBlast counts a kernel that does not build as skipped")
 		})
 	}
-}
-
-// runAmax returns the output before half precision, where the test is wrong: it leaves two bytes for the index,
-// which has four, and then complains of the other two. TestCLBlastHalfAmax takes its place.
-func runAmax(t *testing.T, words ...string) string {
-	output, launches, err := try(t, words[0], "-verbose")
-	require.Positive(t, launches, err)
-	others, half, found := strings.Cut(output, "iHAMAX")
-	require.True(t, found, err)
-	if err != nil {
-		assert.Contains(t, half, "Buffer overflow index 1:", err)
-	}
-	return others
 }
