@@ -41,6 +41,7 @@ func TestColdStart(t *testing.T) {
 			measure("warm")
 			t.Setenv("OCL_ICD_VENDORS", "pocl.icd")
 			t.Setenv("OCL_ICD_FILENAMES", "")
+			t.Setenv("POCL_EXTRA_BUILD_FLAGS", "-I/usr/share/darktable/kernels") // PoCL 3.1 misreads darktable's quoted -I
 			assert.Less(t, 3*ours, measure("cold on PoCL"))
 			measure("warm on PoCL")
 		})
