@@ -132,9 +132,9 @@ func (k *Kernel) learnArgs(l *Launch, p *Plan) (changed bool) {
 	return changed
 }
 
-// roundedLocalBytes rounds up by at most a quarter, so that a size that keeps changing needs few shaders.
+// roundedLocalBytes rounds up to 128 bytes or by at most a quarter, so that a size that keeps changing needs few shaders.
 func roundedLocalBytes(size uint64) uint64 {
-	step := uint64(1) << (max(bits.Len64(size), 9) - 3)
+	step := uint64(1) << (max(bits.Len64(size), 10) - 3)
 	return (size + step - 1) / step * step
 }
 
