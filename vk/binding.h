@@ -15,7 +15,7 @@
   F(void, GetPhysicalDeviceProperties2, (VkPhysicalDevice p, VkPhysicalDeviceProperties2 *out), (p, out)) \
   F(void, GetPhysicalDeviceFeatures2, (VkPhysicalDevice p, VkPhysicalDeviceFeatures2 *out), (p, out)) \
   F(void, GetPhysicalDeviceMemoryProperties, (VkPhysicalDevice p, VkPhysicalDeviceMemoryProperties *out), (p, out)) \
-  F(void, GetPhysicalDeviceFormatProperties, (VkPhysicalDevice p, VkFormat f, VkFormatProperties *out), (p, f, out)) \
+  F(void, GetPhysicalDeviceFormatProperties2, (VkPhysicalDevice p, VkFormat f, VkFormatProperties2 *out), (p, f, out)) \
   F(void, GetPhysicalDeviceQueueFamilyProperties, (VkPhysicalDevice p, uint32_t *n, VkQueueFamilyProperties *all), (p, n, all)) \
   F(VkResult, CreateDevice, (VkPhysicalDevice p, const VkDeviceCreateInfo *info, VkDevice *out), (p, info, NULL, out))
 
@@ -134,6 +134,11 @@ typedef struct {
   VkPhysicalDeviceShaderCoreProperties2AMD amd;
   VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm;
 } property_chain;
+
+typedef struct {
+  VkFormatProperties2 base;
+  VkFormatProperties3 wide;
+} format_chain;
 
 // A result with the value that came with it, which saves Go an escaping variable.
 typedef struct {

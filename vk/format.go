@@ -3,6 +3,8 @@ package vk
 // #include "binding.h"
 import "C"
 
+import "unsafe"
+
 // Format is a VkFormat.
 type Format uint32
 
@@ -64,12 +66,19 @@ const (
 	Fetched Uses = 1 << iota
 	Filtered
 	Stored
+	// A shader need not declare the format of what is ReadUnnamed or WrittenUnnamed.
+	ReadUnnamed
+	WrittenUnnamed
 )
 
 // FormatUses says what the device can do with images, or with texel buffers, of a format.
 func (p *PhysicalDevice) FormatUses(format Format, texelBuffer bool) Uses {
-	var properties C.VkFormatProperties
-	C.GetPhysicalDeviceFormatProperties(p.instance, p.handle, C.VkFormat(format), &properties)
+	c, told := allocate[C.format_chain](), p.version >= vulkan13 || p.has("VK_KHR_format_feature_flags2")
+	defer C.free(unsafe.Pointer(c))
+	c.base.sType = C.VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2
+	link(c, &c.wide, C.VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3, told)
+	C.GetPhysicalDeviceFormatProperties2(p.instance, p.handle, C.VkFormat(format), &c.base)
+	properties, wide := &c.base.formatProperties, c.wide.optimalTilingFeatures
 	features := properties.optimalTilingFeatures
 	needs := [...]C.VkFormatFeatureFlags{
 		C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT, C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT, C.VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT,
@@ -77,9 +86,16 @@ func (p *PhysicalDevice) FormatUses(format Format, texelBuffer bool) Uses {
 	if texelBuffer {
 		// A view must serve every use of its buffer, and blocks have both.
 		const both = C.VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT | C.VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
-		features, needs = properties.bufferFeatures, [...]C.VkFormatFeatureFlags{both, both, both}
+		wide, features, needs = c.wide.bufferFeatures, properties.bufferFeatures, [...]C.VkFormatFeatureFlags{both, both, both}
 	}
+	const readBit, writeBit = 1 << 31, 1 << 32 // The header's names for these are no constants.
 	var uses Uses
+	if p.Target.ReadWithoutFormat && (!told || wide&readBit != 0) {
+		uses |= ReadUnnamed
+	}
+	if p.Target.WriteWithoutFormat && (!told || wide&writeBit != 0) {
+		uses |= WrittenUnnamed
+	}
 	for i, need := range needs {
 		if features&need == need {
 			uses |= 1 << i

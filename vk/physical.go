@@ -73,6 +73,7 @@ type ImageLimits struct {
 const (
 	vulkan11 = 1<<22 | 1<<12
 	vulkan12 = 1<<22 | 2<<12
+	vulkan13 = 1<<22 | 3<<12
 
 	importExtension = "VK_EXT_external_memory_host"
 	busExtension    = "VK_EXT_pci_bus_info"

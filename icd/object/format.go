@@ -178,10 +178,12 @@ func (c *Context) Supports(f Format, imageType uint32, flags uint64) bool {
 	if stores && order.stores == never || order.swizzle != "" && (texelBuffer || both) {
 		return false
 	}
-	return c.HasImages() && !slices.ContainsFunc(c.Devices, func(d *Device) bool {
-		storesUnnamed := d.Target.WriteWithoutFormat && (!both || d.Target.ReadWithoutFormat)
-		return stores && order.stores == unnamed && !storesUnnamed || d.FormatUses(f.vulkan(), texelBuffer)&needs != needs
-	})
+	if stores && order.stores == unnamed {
+		if needs |= vk.WrittenUnnamed; both {
+			needs |= vk.ReadUnnamed
+		}
+	}
+	return c.HasImages() && !slices.ContainsFunc(c.Devices, func(d *Device) bool { return d.FormatUses(f.vulkan(), texelBuffer)&needs != needs })
 }
 
 // HasImages reports whether any of the context's devices has images.

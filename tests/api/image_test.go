@@ -196,3 +196,16 @@ func TestImageErrors(t *testing.T) {
 	r.enqueue(cl.INVALID_MEM_OBJECT, cl.ReadImage(harness.Buffer(r.Session, host), flat.Whole(), 0, 0, host))
 	r.enqueue(cl.INVALID_MEM_OBJECT, cl.Read(image, 0, host[:4]))
 }
+
+// The validation layer checks that the device can store each format in the way that the shader declares.
+func TestKernelsWriteEveryOfferedOrderOfBufferImage(t *testing.T) {
+	s := openWithImages(t)
+	kernel := s.Kernel(`kernel void k(write_only image1d_buffer_t image) { write_imagef(image, 0, (float4)1); }`)
+	for _, format := range harness.Must(s.Context.ImageFormats(cl.MEM_WRITE_ONLY, cl.MEM_OBJECT_IMAGE1D_BUFFER))(s) {
+		if format.Type == cl.UNORM_INT8 {
+			buffer := harness.Buffer(s, make([]byte, 4))
+			s.Run(kernel, cl.Global(1), harness.Own(s.Context.NewImage(0, format, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 1, Buffer: buffer}, nil))(s))
+			assert.EqualValues(t, 255, harness.Read[byte](s, buffer)[0], "order %#x", format.Order)
+		}
+	}
+}

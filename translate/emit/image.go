@@ -146,7 +146,9 @@ var storageColumns = map[uint32]int{0x10b0: 0, 0x10b2: 1, 0x10b5: 2}
 func (e *emitter) storageFormat(index int) uint32 {
 	facts, t := e.k.Facts.Args[index], e.k.Target
 	reads, writes := e.k.Access[index]&lower.Reads != 0, e.k.Access[index]&lower.Writes != 0
-	if column, ok := storageColumns[facts.ChannelOrder]; ok && (reads && !t.ReadWithoutFormat || writes && !t.WriteWithoutFormat) {
+	// What a device says of its images need not hold for its texel buffers.
+	texels := e.k.Params[index].Dim == ir.Image1DBuffer
+	if column, ok := storageColumns[facts.ChannelOrder]; ok && (texels || reads && !t.ReadWithoutFormat || writes && !t.WriteWithoutFormat) {
 		e.Require(spirv.CapabilityStorageImageExtendedFormats)
 		return storageFormats[facts.ChannelType][column]
 	}
