@@ -134,6 +134,7 @@ func (p *PhysicalDevice) describe(mask Mask) {
 	for _, hide := range mask {
 		hide(p)
 	}
+	p.Target.Embedded = p.Target.LocalMemoryBytes < 32<<10 || p.Target.Images && (p.Images.MaxSampled < 128 || p.Images.MaxStorage < 64)
 }
 
 func (p *PhysicalDevice) readLimits(l *C.VkPhysicalDeviceLimits) {

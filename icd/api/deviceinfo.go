@@ -73,16 +73,11 @@ func when[T any](condition bool, value T) (result T) {
 	return result
 }
 
-// embedded reports whether the device falls short of the full profile's minimums.
-func embedded(d *object.Device) bool {
-	return d.Target.LocalMemoryBytes < 32<<10 || d.Target.Images && (d.Images.MaxSampled < 128 || d.Images.MaxStorage < 64)
-}
-
 func identity(d *object.Device) answers {
 	extensions := extensionsOf(d)
 	profile := "FULL_PROFILE"
-	if embedded(d) {
-		profile, extensions = "EMBEDDED_PROFILE", append(extensions, "cles_khr_int64")
+	if d.Target.Embedded {
+		profile = "EMBEDDED_PROFILE"
 	}
 	var languages []nameVersion
 	for _, v := range []uint32{version(1, 0), version(1, 1), version(1, 2), version(3, 0), version(3, 1)} {

@@ -53,6 +53,7 @@ func (p *preprocessor) defineForBuild() {
 	for _, name := range p.Target.Features() {
 		set(name, p.Options.Version >= options.CL20 || name == "__opencl_c_int64")
 	}
+	set("__EMBEDDED_PROFILE__", p.Target.Embedded)
 	set("__IMAGE_SUPPORT__", p.Target.Images)
 	set("__FAST_RELAXED_MATH__", p.Options.FastRelaxedMath)
 	set("FP_FAST_FMAF", p.Target.FusesFMA())

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,9 +24,7 @@ func run(t testing.TB, in Input, flags string) (tokens, messages string) {
 	var err error
 	in.Options, err = options.Parse(flags)
 	require.NoError(t, err)
-	if in.Target = target.Portable(); in.Name == "" {
-		in.Name = "k.cl"
-	}
+	in.Target, in.Name = cmp.Or(in.Target, target.Portable()), cmp.Or(in.Name, "k.cl")
 	var diags source.Diagnostics
 	var texts, lines []string
 	for _, next := range Run(in, &diags) {
@@ -89,6 +88,12 @@ func TestOptionsDefineMacros(t *testing.T) {
 	expands(t, Input{Text: "A B F(x y) C D __OPENCL_C_VERSION__ __FAST_RELAXED_MATH__ __opencl_c_fp64"},
 		"-DA -D B=2 -D F(x)=#x -DC -UC -D \"D=4\n5\" -cl-std=CL3.0 -cl-fast-relaxed-math", `1 2 "x y" C 4 300 1 1`)
 	expands(t, Input{Text: "__OPENCL_C_VERSION__ __FAST_RELAXED_MATH__ __opencl_c_fp64 cl_khr_fp64"}, "", "120 __FAST_RELAXED_MATH__ __opencl_c_fp64 1")
+}
+
+func TestAnEmbeddedDeviceSaysSo(t *testing.T) {
+	const names = "__EMBEDDED_PROFILE__ cles_khr_int64"
+	expands(t, Input{Text: names, Target: &target.Target{Embedded: true}}, "", "1 1")
+	expands(t, Input{Text: names}, "", names)
 }
 
 func TestEveryPredefinedMacroIsFound(t *testing.T) {

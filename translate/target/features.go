@@ -34,6 +34,9 @@ func (t *Target) Extensions() []string {
 	if t.SubgroupsProgressIndependently() {
 		names = append(names, "cl_khr_subgroups") // it promises that, which __opencl_c_subgroups does not
 	}
+	if t.Embedded {
+		names = append(names, "cles_khr_int64")
+	}
 	if t.HasAtomics64() {
 		names = append(names, "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics")
 	}

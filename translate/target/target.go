@@ -9,6 +9,8 @@ type Target struct {
 	DriverVersion Version
 	// CPU is set for a device that runs on the host's cores.
 	CPU bool
+	// Embedded is set for a device that falls short of the full profile's minimums.
+	Embedded bool
 	// CheckBounds asks for kernels that skip and report their accesses out of bounds.
 	CheckBounds bool
 
