@@ -218,6 +218,19 @@ func TestWorkGroupFunctions(t *testing.T) {
 	})
 }
 
+func TestFloatReductionsInGroupsOfWholeSubgroups(t *testing.T) {
+	s := harness.Open(t)
+	k := s.Kernel(`kernel void k(global float *out) {
+		float before = work_group_scan_exclusive_add(1.0f);
+		out[get_global_id(0)] = work_group_reduce_add(before) + work_group_reduce_max(before);
+	}`, "-cl-std=CL3.0")
+	for _, items := range []int{3 * subgroupSize(s), 192, harness.Info[int](s, s.Device, cl.DEVICE_MAX_WORK_GROUP_SIZE)} {
+		out := make([]float32, 2*items)
+		s.Run(k, cl.Global(len(out)).In(items), out)
+		assert.Equal(t, []float32{float32(items*(items-1)/2 + items - 1)}, slices.Compact(out), "%d work-items", items)
+	}
+}
+
 func TestGroupFunctionsInLargeAndUnevenGroups(t *testing.T) {
 	s := harness.Open(t)
 	size, largest := subgroupSize(s), harness.Info[int](s, s.Device, cl.DEVICE_MAX_WORK_GROUP_SIZE)

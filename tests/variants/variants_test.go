@@ -38,7 +38,7 @@ var bodies = map[string]string{
 	"common tile":      `local int t[64]; t[l] = in[l]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l] + in[i];`,
 	"tile by group":    `local int t[64]; t[l] = 7; if (i / 64 % 3 == 0) t[l] = 9; barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[63 - l];`,
 	"local histogram":  `local int t[64]; t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(t + (in[i] & 63)); barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[l];`,
-	"group functions":  `out[i] = work_group_reduce_add(in[i]) + work_group_scan_inclusive_max(in[i] ^ l);`,
+	"group functions":  `out[i] = work_group_reduce_add(in[i]) + (int)work_group_reduce_add((float)(in[i] & 255)) + work_group_scan_inclusive_max(in[i] ^ l);`,
 	"ballots by group": `if ((l + i / 64) % 3 == 0) out[i] = sub_group_ballot(1).x + sub_group_non_uniform_reduce_add(l);`,
 	"reduction": `local int t[64];
 		t[l] = i < n - 5 ? in[i] : 0;
