@@ -29,7 +29,7 @@ var reductions = []reduction{
 	// The 1D sub-test covers the other channel orders.
 	{names: within(`image_streams/(1Darray|[23]D)`), options: []string{"CL_RGBA"}, mask: "memory"},
 	// These make images as large as the device's memory allows.
-	{names: within(`basic/(imagedim|imagearraycopy3d|arrayimagecopy3d)`), mask: "memory"},
+	{names: within(`basic/imagedim`), mask: "memory"},
 	{names: within(`cl_\w+_images/|cl_get_info/|image_streams/|kernel_image_methods/|samplerless_reads/`), mask: "memory"},
 }
 
@@ -43,5 +43,5 @@ func reductionOf(name string) reduction {
 }
 
 // long matches the sub-tests that take many seconds even so, mostly in the Vulkan driver's compiler.
-var long = within(`basic/(async_.*(local|global)$|explicit_s2v|hiloeo|vector_creation|vload_|vstore_)|c11_atomics/atomic_(compare|exchange|fetch)|` +
+var long = within(`basic/(async_.*(local|global)$|arrayimagecopy3d|imagearraycopy3d|explicit_s2v|hiloeo|vector_creation|vload_|vstore_)|c11_atomics/atomic_(compare|exchange|fetch)|` +
 	`conversions/|image_streams/\d|integer_ops/(vector_scalar|quick_u?long)|relationals/shuffle|subgroups/subgroup_functions|vectors/vec_align`)
