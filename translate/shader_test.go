@@ -193,3 +193,12 @@ func TestArmsOfASwitchShareTheirWork(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(before, "OpBitCount"))
 	assert.Equal(t, 3, strings.Count(arms, "OpBitCount"))
 }
+
+func TestVectorLoadsUseTheBuffersAlignment(t *testing.T) {
+	for index, want := range map[string]string{"0": "OpLoad %v4uint", "2": "OpLoad %v2uint", "1": "OpLoad %uint"} {
+		_, text := shaderOf(t, target.Portable(), `kernel void k(global uint4 *out, global uint *in) {
+			out[get_global_id(0)] = vload4(get_global_id(0), in + `+index+`);
+		}`)
+		assert.Regexp(t, want+` \S+ Aligned`, text, index)
+	}
+}

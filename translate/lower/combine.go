@@ -8,7 +8,7 @@ import (
 	"clinker/translate/opt"
 )
 
-// combiner joins neighbouring accesses to device memory into wide ones. The source promises only its
+// combiner joins neighbouring accesses to device memory, and the lanes of a vloadn, into wide ones. The source promises only its
 // elements' alignment, but a launch knows that of its buffers, and the index tells the rest.
 type combiner struct {
 	*opt.Rewriter
@@ -105,9 +105,6 @@ func span(access *ir.Value) (start, end int64) {
 
 // divide cuts a run into stretches without gaps, whose lanes have one size and which start well aligned.
 func (c *combiner) divide(r *run) {
-	if len(r.parts) < 2 {
-		return
-	}
 	sorted := slices.SortedStableFunc(slices.Values(r.parts), func(a, b *ir.Value) int {
 		aStart, _ := span(a)
 		bStart, _ := span(b)
@@ -127,7 +124,7 @@ func (c *combiner) divide(r *run) {
 				w.at = next
 			}
 		}
-		if sorted = sorted[len(w.parts):]; len(w.parts) > 1 {
+		if sorted = sorted[len(w.parts):]; len(w.parts) > 1 || w.align > first.Align && end-start > int64(first.Align) {
 			for _, part := range w.parts {
 				c.wide[part] = w
 			}

@@ -10,6 +10,12 @@ static R rounded(T x) {
 
 // Rounds x to the integer type R, whose range is from the float R_LOWEST to R_HIGHEST. NaN gives 0.
 R impl_saturate(T x) {
+    if (R_LOWEST == 0 && sizeof(R) < 4 && ROUNDING == RTE) {
+        // A GPU clamps to between zero and one for free.
+        const T range = R_HIGHEST + 1;
+        T unit = fmin(fmax(x * (1 / range), (T)0), (T)1);
+        return min((uint)rounded_integer(mad(unit, range, ROUNDER)), (uint)R_HIGHEST);
+    }
     if (R_LOWEST != 0 && isnan(x)) x = 0;
     x = fmax(x, (T)R_LOWEST);
     if (R_HIGHEST >= IMPLICIT_BIT) {
