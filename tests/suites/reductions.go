@@ -19,6 +19,8 @@ func within(names string) *regexp.Regexp {
 var reductions = []reduction{
 	{names: within("allocations/"), options: []string{"single", "10%"}},
 	{names: within("bruteforce/"), options: []string{"-[1024]"}},
+	// These allow a float sum the spread of five orders of its terms, which with few terms a sixth order can exceed.
+	{names: within("c11_atomics/atomic_fetch_(add|sub)"), last: []string{"-internalIterations", "100"}},
 	{names: within("c11_atomics/"), last: []string{"-internalIterations", "100", "-maxDeviceThreads", "128"}},
 	{names: within("conversions/|half/"), options: []string{"-[4096]"}},
 	{names: within("thread_dimensions/.*1d"), options: []string{"-b", "16777216", "-n", "4194304"}},
