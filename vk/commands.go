@@ -121,10 +121,10 @@ func (c *Commands) Dispatch(p *Pipeline, set DescriptorSet, constants []byte, gr
 		c.bound, bind = p, p.handle
 	}
 	c.constants = append(c.constants, constants...)
-	c.steps = append(c.steps, C.step{
-		pipeline: bind, layout: p.layout, set: C.VkDescriptorSet(set),
-		bytes: C.uint32_t(len(constants)), x: C.uint32_t(groups[0]), y: C.uint32_t(groups[1]), z: C.uint32_t(groups[2]),
-	})
+	c.steps = append(c.steps, C.step{})
+	s := &c.steps[len(c.steps)-1]
+	s.pipeline, s.layout, s.set, s.bytes = bind, p.layout, C.VkDescriptorSet(set), C.uint32_t(len(constants))
+	s.x, s.y, s.z = C.uint32_t(groups[0]), C.uint32_t(groups[1]), C.uint32_t(groups[2])
 }
 
 // caughtUp returns the command buffer, with all steps recorded.

@@ -88,6 +88,12 @@ func getKernelSuggestedLocalWorkSize(a *struct {
 	return err
 }
 
+func (a *indexSpace) read(to *[3]uint64, from *uint64) {
+	for i, size := range unsafe.Slice(from, a.dims) {
+		to[i] = size
+	}
+}
+
 // readSizes takes no global size for an empty one, as OpenCL 2.1 and later do.
 func (a *indexSpace) readSizes(r *object.Range) error {
 	if a.dims < 1 || a.dims > 3 {
@@ -95,12 +101,12 @@ func (a *indexSpace) readSizes(r *object.Range) error {
 	}
 	r.Dims, r.Global = int(a.dims), [3]uint64{0, 1, 1}
 	if a.global != nil {
-		copy(r.Global[:], unsafe.Slice(a.global, a.dims))
+		a.read(&r.Global, a.global)
 	}
 	if a.offset != nil {
-		copy(r.Offset[:], unsafe.Slice(a.offset, a.dims))
+		a.read(&r.Offset, a.offset)
 	}
-	for i, offset := range r.Offset {
+	for i, offset := range &r.Offset {
 		if offset > math.MaxUint64-r.Global[i] {
 			return cl.INVALID_GLOBAL_OFFSET.Because("in dimension %d, the offset and the size add up to more than a size_t holds", i)
 		}
@@ -109,20 +115,20 @@ func (a *indexSpace) readSizes(r *object.Range) error {
 }
 
 func (a *ndRange) readLocalSize(r *object.Range, code *translate.Kernel, t *target.Target) error {
-	required := widened(code.RequiredLocalSize)
-	local := required
+	required, local := &code.RequiredLocalSize, [3]uint64{1, 1, 1}
 	switch {
 	case a.local != nil:
-		local = [3]uint64{1, 1, 1}
-		copy(local[:], unsafe.Slice(a.local, a.dims))
+		a.read(&local, a.local)
 	case required[0] == 0:
 		return nil
+	default:
+		local = widened(*required)
 	}
-	if required[0] != 0 && local != required {
-		return cl.INVALID_WORK_GROUP_SIZE.Because("the local size %v is not the kernel's reqd_work_group_size %v", local, required)
+	if required[0] != 0 && local != widened(*required) {
+		return cl.INVALID_WORK_GROUP_SIZE.Because("the local size %v is not the kernel's reqd_work_group_size %v", local, *required)
 	}
 	empty := r.Global[0] == 0 || r.Global[1] == 0 || r.Global[2] == 0
-	for i, size := range local {
+	for i, size := range &local {
 		switch {
 		case size > uint64(t.MaxLocalSize[i]):
 			return cl.INVALID_WORK_ITEM_SIZE.Because("the local size is %d in dimension %d, and the device allows %d", size, i, t.MaxLocalSize[i])

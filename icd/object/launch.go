@@ -32,7 +32,7 @@ type Range struct {
 // Launch enqueues a kernel that has code for the queue's device, with its present arguments.
 func (q *Queue) Launch(k *Kernel, r *Range, o queue.Options) error {
 	j := launchJobs.Get().(*launchJob)
-	j.lane, j.name, j.global = q.lane, k.Name, r.Global
+	j.lane, j.name = q.lane, k.Name
 	q.Context.Hold()
 	return q.submit(j, o, k.prepare(j, r, q.recording != nil))
 }
@@ -53,7 +53,10 @@ func (k *Kernel) prepare(j *launchJob, r *Range, recorded bool) error {
 	defer k.mu.Unlock()
 	defer clear(k.memories)
 	l, code := &k.launch, k.compiled[j.lane.index]
-	l.Dims, l.Global, l.Offset, l.Local = r.Dims, r.Global, r.Offset, r.Local
+	l.Dims = r.Dims
+	for i := range r.Global { // A copy of whole arrays would stall on the words that were just stored.
+		l.Global[i], l.Offset[i], l.Local[i], j.global[i] = r.Global[i], r.Offset[i], r.Local[i], r.Global[i]
+	}
 	if err := k.resolveArguments(j); err != nil {
 		return err
 	}
@@ -220,8 +223,11 @@ const maxDispatches = 1 << 20
 
 // encode cuts a part into dispatches within the device's limits, and gives each its push constants.
 func (k *Kernel) encode(j *launchJob, part *translate.Part, r *translate.Resources) error {
-	limit, pieces := j.lane.device.MaxGroups, uint64(1)
-	for i, groups := range part.Groups {
+	limit, pieces := &j.lane.device.MaxGroups, uint64(1)
+	for i, groups := range &part.Groups {
+		if groups <= uint64(limit[i]) {
+			continue
+		}
 		var overflow uint64
 		if overflow, pieces = bits.Mul64(pieces, (groups-1)/uint64(limit[i])+1); overflow != 0 || pieces > maxDispatches {
 			return cl.OUT_OF_RESOURCES.Because("the launch has too many work-groups: %v", part.Groups)
@@ -229,7 +235,9 @@ func (k *Kernel) encode(j *launchJob, part *translate.Part, r *translate.Resourc
 	}
 	var first [3]uint64
 	for range pieces {
-		d := dispatch{part: len(j.parts) - 1, start: len(j.constants)}
+		j.dispatches = append(j.dispatches, dispatch{})
+		d := &j.dispatches[len(j.dispatches)-1]
+		d.part, d.start = len(j.parts)-1, len(j.constants)
 		for i := range first {
 			d.groups[i] = uint32(min(part.Groups[i]-first[i], uint64(limit[i])))
 		}
@@ -245,7 +253,6 @@ func (k *Kernel) encode(j *launchJob, part *translate.Part, r *translate.Resourc
 			v.Encode(j.constants[d.start:], &k.launch, part, first, r)
 		}
 		d.end = len(j.constants)
-		j.dispatches = append(j.dispatches, d)
 		for i := range first {
 			if first[i] += uint64(limit[i]); first[i] < part.Groups[i] {
 				break

@@ -34,6 +34,9 @@ const capacity = 192
 type Tracker struct {
 	// open holds the accesses since the last barrier.
 	open []Access
+	// filter has a bit for each granule that the small ones touch, and large says that there are others.
+	filter [16]uint64
+	large  bool
 	// Since the last full barrier: whether there was a transfer, and whether there was a compute barrier.
 	transferred, forgot bool
 }
@@ -51,15 +54,33 @@ func (t *Tracker) Add(accesses []Access, transfer bool) Barrier {
 		t.Reset()
 	case conflict:
 		barrier = Compute
-		t.open, t.forgot = t.open[:0], true
+		*t = Tracker{open: t.open[:0], forgot: true}
 	}
-	t.open = append(t.open, accesses...)
+	for _, a := range accesses {
+		t.open = append(t.open, a)
+		if word, bits, small := a.granules(); small {
+			t.filter[word] |= bits
+		} else {
+			t.large = true
+		}
+	}
 	t.transferred = t.transferred || transfer
 	return barrier
 }
 
+const granule = 256
+
+// granules places an access in the filter, if it is small enough to lie in one word.
+func (a Access) granules() (word, bits uint64, small bool) {
+	first, last := a.Start/granule, (a.Start+a.Size-1)/granule
+	return first / 64 % 16, 2<<(last%64) - 1<<(first%64), first/64 == last/64
+}
+
 func (t *Tracker) conflicts(accesses []Access) bool {
 	for _, a := range accesses {
+		if word, bits, small := a.granules(); small && !t.large && t.filter[word]&bits == 0 {
+			continue
+		}
 		for _, earlier := range t.open {
 			if a.Conflicts(earlier) {
 				return true

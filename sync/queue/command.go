@@ -69,10 +69,9 @@ func (s *Scheduler) recycle(c *command) {
 		return
 	}
 	clear(c.waits)
-	*c = command{
-		plan:         Plan{Device: c.plan.Device, Host: c.plan.Host},
-		predecessors: c.predecessors[:0], waits: c.waits[:0], waiters: c.waiters[:0],
-	}
+	device, host, predecessors, waits, waiters := c.plan.Device, c.plan.Host, c.predecessors[:0], c.waits[:0], c.waiters[:0]
+	*c = command{}
+	c.plan.Device, c.plan.Host, c.predecessors, c.waits, c.waiters = device, host, predecessors, waits, waiters
 	s.free = append(s.free, c)
 }
 

@@ -3,7 +3,6 @@ package queue
 import (
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"clinker/sync/hazard"
 )
@@ -14,7 +13,7 @@ const (
 	// promptCost is the cost of work beside which a submission, or a hand-off to another thread, is cheap.
 	promptCost = 1 << 22
 	// maxStreak bounds the commands that an idle device is made to wait for.
-	maxStreak = 64
+	maxStreak = maxBatchCommands
 	// An enqueue waits while so much is in flight, which bounds the memory that commands take.
 	maxCommandsInFlight = 4096
 	maxBatchesInFlight  = 256
@@ -60,8 +59,6 @@ type Device struct {
 	// watched counts the recorded commands that are watched, and waiting the callers that wait for the device.
 	watched, waiting int
 	waiter           waiter
-	// longWait is how long the last wait took that outlasted its polling.
-	longWait time.Duration
 }
 
 type hostUser struct {

@@ -69,37 +69,22 @@ func (d *Device) waitFor(point uint64) {
 	}
 	// The waiter stands by while a caller waits, so the caller must retire each batch as it ends.
 	point = d.submitted[0].point
+	s, poll := d.scheduler, pollTime
+	if d.traits.CPU {
+		poll = 0
+	}
 	var reached uint64
 	var err error
-	began, expected := Now(), d.longWait
 	d.waiting++
-	d.scheduler.unlocked(func() { reached, err = d.await(point, began, expected) })
-	if took := time.Duration(Now() - began); took > pollTime {
-		d.longWait = took
-	}
+	s.unlocked(func() {
+		reached, err = d.timeline.Await(point, poll, blockTime)
+		for err == nil && reached < point {
+			s.host.Sleep(&s.generation, s.generation.Load()-1)
+			reached, err = d.timeline.Await(point, 0, blockTime)
+		}
+	})
 	d.waiting--
 	d.retire(reached, err)
-}
-
-// await polls a GPU at first, and again about the time that the last long wait took, since a thread wakes slowly.
-func (d *Device) await(point, began uint64, expected time.Duration) (reached uint64, err error) {
-	s := d.scheduler
-	for first := true; ; first = false {
-		poll, block := time.Duration(0), blockTime
-		switch left := expected - pollTime/2 - time.Duration(Now()-began); {
-		case d.traits.CPU:
-		case first:
-			poll, block = pollTime, 0
-		case left > 0:
-			block = min(left, blockTime)
-		case expected != 0:
-			poll, expected = pollTime, 0
-		}
-		if reached, err = d.timeline.Await(point, poll, block); err != nil || reached >= point {
-			return reached, err
-		}
-		s.host.Sleep(&s.generation, s.generation.Load()-1)
-	}
 }
 
 func (d *Device) unattended() bool { return d.waiting == 0 && len(d.submitted) > 0 }
