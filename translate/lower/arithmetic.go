@@ -43,7 +43,8 @@ func (a arithmetic) lacks(v *ir.Value) bool {
 	case ir.OpDivS, ir.OpDivU, ir.OpRemU, ir.OpMinS, ir.OpMinU, ir.OpMaxS, ir.OpMaxU:
 		return emulated(v.Type)
 	case ir.OpFToS, ir.OpFToU, ir.OpSToF, ir.OpUToF:
-		return involves(v, func(t ir.Type) bool { return t == ir.F16 || emulated(t) }) || v.Op == ir.OpUToF && a.roundsUnsignedTwice()
+		return involves(v, func(t ir.Type) bool { return t == ir.F16 || emulated(t) }) || v.Op == ir.OpUToF && a.roundsUnsignedTwice() ||
+			v.Type == ir.F32 && v.Args[0].Type == ir.I64 && a.target.RoundsLongsTwice()
 	case ir.OpFConvert:
 		return v.Type != ir.F32 && v.Args[0].Type != ir.F32
 	}

@@ -17,7 +17,7 @@ func (a arithmetic) convert(op ir.Op, t ir.Type, x *ir.Value) *ir.Value {
 		return a.Emit(ir.OpFConvert, t, a.roundToOddFloat(x))
 	case t == ir.F16: // an integer that a float cannot hold exactly overflows a half anyway
 		return a.Emit(ir.OpFConvert, t, a.convert(op, ir.F32, x))
-	case x.Type == ir.I64 && !a.target.Int64:
+	case x.Type == ir.I64 && (!a.target.Int64 || t == ir.F32 && a.target.RoundsLongsTwice()):
 		return a.wideToFloat(x, op == ir.OpSToF)
 	case t == ir.I64 && !a.target.Int64:
 		return a.floatToWide(x)

@@ -1,5 +1,7 @@
 package target
 
+import "runtime"
+
 // Driver is a VkDriverId.
 type Driver uint32
 
@@ -31,6 +33,9 @@ func (t *Target) WaitsAtFences() bool { return t.Driver == Lavapipe && t.DriverV
 func (t *Target) LoadsWhenIdle() bool {
 	return t.Driver == Lavapipe && !t.DriverVersion.Before(25, 1)
 }
+
+// RoundsLongsTwice reports whether the driver converts a 64-bit integer to a float by way of a double.
+func (t *Target) RoundsLongsTwice() bool { return t.Driver == Lavapipe && runtime.GOARCH == "arm64" }
 
 // FusesFMA reports whether the device's Fma instruction is known to round once.
 func (t *Target) FusesFMA() bool {
