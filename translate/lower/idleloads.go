@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"clinker/translate/ir"
@@ -23,6 +24,9 @@ func (k *Kernel) guardIdleLoads(uses *opt.Uses) *ir.Func {
 			if !idle[old] {
 				return false
 			}
+			if address := r.Get(old.Args[0].Args[0]); address.Type == ir.I64 && k.clampToData(r, old, address) {
+				return true
+			}
 			types, dimensions := ir.TypesOf(old.Results), argument(r.Builder, ir.I32, ir.Field{Kind: ir.WorkDimField})
 			// The driver would join two branches whose other sides gave the same.
 			within := func(never int64, body func() []*ir.Value) []*ir.Value {
@@ -39,6 +43,33 @@ func (k *Kernel) guardIdleLoads(uses *opt.Uses) *ir.Func {
 			return true
 		}
 	})
+}
+
+// clampToData keeps a load within the constant data, if it is from there. Ciphers make thousands, and the driver
+// would take minutes over as many branches.
+func (k *Kernel) clampToData(r *opt.Rewriter, load, address *ir.Value) bool {
+	data := dataAddressIn(address, 3)
+	last := len(k.Data.Bytes) - len(load.Results)*int(load.Results[0].Type.Size())
+	if load.Imm != 0 {
+		last = len(k.Data.Bytes) - int(load.Imm)
+	}
+	if data == nil || last < 0 {
+		return false
+	}
+	offset := r.DoInt(ir.OpMinU, r.Do(ir.OpSub, address, data), int64(last))
+	r.KeepWith(load, r.Emit(ir.OpDevicePointer, ir.GlobalPtr, r.Do(ir.OpAdd, data, offset)))
+	return true
+}
+
+// dataAddressIn finds the constant data's address among the terms of a sum, down to a depth.
+func dataAddressIn(sum *ir.Value, depth int) *ir.Value {
+	switch {
+	case sum.Op == ir.OpArgument && ir.FieldOf(sum.Imm).Kind == ir.DataAddress:
+		return sum
+	case sum.Op == ir.OpAdd && depth > 0:
+		return cmp.Or(dataAddressIn(sum.Args[0], depth-1), dataAddressIn(sum.Args[1], depth-1))
+	}
+	return nil
 }
 
 // findIdleLoads finds the global loads within constructs, but for those whose address comes from an invocation's id.

@@ -21,6 +21,12 @@ arg_in: 1 buffer int[2] 7 5
 arg_in: 2 int 2
 
 [test]
+name: tables
+kernel_name: tables
+arg_out: 0 buffer int[4] 36 36 36 36
+arg_in: 1 int 4
+
+[test]
 name: list
 kernel_name: list
 arg_out: 0 buffer int[4] 3 3 3 3
@@ -40,6 +46,17 @@ kernel void counts_down(global int *out, global const int *in, int n)
     int sum = 0;
     for (int i = n - 1; i >= 0; i--)
         sum += in[(uint)i];
+    out[get_global_id(0)] = sum;
+}
+
+constant int words[] = {1, 2, 3, 4};
+constant uchar bytes[] = {5, 6, 7, 8};
+
+kernel void tables(global int *out, int n)
+{
+    int sum = 0;
+    for (int i = n - 1; i >= 0; i--)
+        sum += words[(uint)i] + bytes[(uint)i];
     out[get_global_id(0)] = sum;
 }
 
