@@ -80,10 +80,20 @@ func (f *folder) product(v, x, y *ir.Value) *ir.Value {
 		return f.Do(ir.OpMul, x.Args[0], f.Const(v.Type, x.Args[1].Imm*y.Imm))
 	case y.IsConst() && y.Int() > 0 && f.isIDPlusConstant(v, x):
 		return f.EmitWith(ir.OpAdd, v.Type, v.Flags, f.EmitWith(ir.OpMul, v.Type, v.Flags, x.Args[0], y), f.Do(ir.OpMul, x.Args[1], y))
+	case !y.IsConst() && f.known(y).max == 1:
+		return f.onlyIf(x, y)
+	case !y.IsConst() && f.known(x).max == 1:
+		return f.onlyIf(y, x)
 	case !y.IsConst() && saturatingProduct(f.known(x).max, f.known(y).max) <= math.MaxUint32:
 		return f.in32Bits(v, x, y)
 	}
 	return nil
+}
+
+// onlyIf multiplies by zero or one. NVIDIA's compiler can lose such a factor near a 64-bit division.
+func (f *folder) onlyIf(x, bit *ir.Value) *ir.Value {
+	zero := f.Const(x.Type, 0)
+	return f.Select(f.Do(ir.OpEq, bit, zero), zero, x)
 }
 
 func (f *folder) quotient(v, x, y *ir.Value) *ir.Value {
