@@ -126,7 +126,7 @@ bench: driver $(out)/bench | test-packages
 
 $(out)/floor: $(wildcard tests/floor/*) | run-packages
 	@mkdir -p $(@D)
-	spirv-as --target-env vulkan1.2 -o $@.spv $(filter %.spvasm,$^)
+	for shader in add chase; do spirv-as --target-env vulkan1.2 -o $(@D)/$$shader.spv tests/floor/$$shader.spvasm || exit; done
 	$(CC) $(CFLAGS) -Wall -Wa,-I$(@D) -o $@ $(filter %.c,$^) -lvulkan
 
 suites: $(out)/suites

@@ -1,7 +1,10 @@
 #include "device.h"
 
-extern const uint32_t shader[], shader_end[];
-__asm__(".pushsection .rodata; .balign 4; shader: .incbin \"floor.spv\"; shader_end: .popsection");
+#define SHADER(name) \
+	extern const uint32_t name##_code[], name##_end[]; \
+	__asm__(".pushsection .rodata; .balign 4; " #name "_code: .incbin \"" #name ".spv\"; " #name "_end: .popsection")
+SHADER(add);
+SHADER(chase);
 
 VkPhysicalDevice choose_device(void) {
 	VkInstance instance;
@@ -19,15 +22,23 @@ VkPhysicalDevice choose_device(void) {
 	return all[0];
 }
 
-static void make_pipeline(device *d) {
-	VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(arguments)};
-	VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .pushConstantRangeCount = 1, .pPushConstantRanges = &range};
-	CHECK(vkCreatePipelineLayout(d->handle, &layout, NULL, &d->layout));
-	VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * (shader_end - shader), .pCode = shader};
-	VkComputePipelineCreateInfo pipeline = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = d->layout,
-		.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"}};
-	CHECK(vkCreateShaderModule(d->handle, &module, NULL, &pipeline.stage.module));
-	CHECK(vkCreateComputePipelines(d->handle, VK_NULL_HANDLE, 1, &pipeline, NULL, &d->add));
+static VkPipeline new_pipeline(const device *d, const uint32_t *code, const uint32_t *end, uint32_t constant) {
+	VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * (end - code), .pCode = code};
+	VkSpecializationInfo constants = {1, &(VkSpecializationMapEntry){0, 0, sizeof constant}, sizeof constant, &constant};
+	VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = d->layout,
+		.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main", .pSpecializationInfo = &constants}};
+	VkPipeline pipeline;
+	CHECK(vkCreateShaderModule(d->handle, &module, NULL, &info.stage.module));
+	CHECK(vkCreateComputePipelines(d->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+	return pipeline;
+}
+
+VkPipeline new_chase(const device *d, uint32_t words) { return new_pipeline(d, chase_code, chase_end, words); }
+
+uint32_t compute_units(VkPhysicalDevice physical) {
+	VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
+	vkGetPhysicalDeviceProperties2(physical, &(VkPhysicalDeviceProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &nvidia});
+	return nvidia.shaderSMCount ?: 1;
 }
 
 device open_device(VkPhysicalDevice physical, uint32_t family) {
@@ -47,7 +58,10 @@ device open_device(VkPhysicalDevice physical, uint32_t family) {
 	CHECK(vkCreateSemaphore(d.handle, &(VkSemaphoreCreateInfo){VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &timeline}, NULL, &d.timeline));
 	CHECK(vkCreateFence(d.handle, &(VkFenceCreateInfo){VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, NULL, &d.fence));
 	CHECK(vkCreateEvent(d.handle, &(VkEventCreateInfo){VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}, NULL, &d.event));
-	make_pipeline(&d);
+	VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(arguments)};
+	VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .pushConstantRangeCount = 1, .pPushConstantRanges = &range};
+	CHECK(vkCreatePipelineLayout(d.handle, &layout, NULL, &d.layout));
+	d.add = new_pipeline(&d, add_code, add_end, 0);
 	return d;
 }
 

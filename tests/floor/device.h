@@ -1,4 +1,4 @@
-// A Vulkan device with one queue, one shader and a few buffers.
+// A Vulkan device with one queue, two shaders and a few buffers.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +28,7 @@ typedef struct {
 	VkEvent event;
 } device;
 
-// The push constants of add.spvasm.
+// The push constants of both shaders.
 typedef struct {
 	VkDeviceAddress to, from;
 	uint32_t amount;
@@ -37,5 +37,9 @@ typedef struct {
 // The first discrete GPU, or else the first device.
 VkPhysicalDevice choose_device(void);
 device open_device(VkPhysicalDevice physical, uint32_t family);
+// The pipeline of chase.spvasm, with so much local memory.
+VkPipeline new_chase(const device *d, uint32_t words);
+// Is 1 on any device but NVIDIA's.
+uint32_t compute_units(VkPhysicalDevice physical);
 // The buffer has no handle if no memory type has the properties.
 buffer new_buffer(const device *d, VkDeviceSize size, VkMemoryPropertyFlags properties);

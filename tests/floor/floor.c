@@ -260,6 +260,34 @@ static void measure_launches(void) {
 	measure("replay 100 launches and wait", replay, 1);
 }
 
+// Groups that wait for their loads take no longer side by side, so the time steps up where a compute unit is full.
+static void measure_occupancy(uint32_t local_bytes) {
+	enum { TURNS = 20000, STRIDE = 97, MOST_GROUPS = 9 };
+	puts("\n| local memory | µs for 1 to 9 groups a compute unit |\n| --- | --- |");
+	signal = TIMELINE;
+	for (uint32_t kib = 45; kib > 10; kib /= 2) {
+		if (kib << 10 > local_bytes)
+			continue;
+		VkPipeline chase = new_chase(&d, kib << 8);
+		printf("| %u KiB |", kib);
+		for (int groups = 1; groups <= MOST_GROUPS; groups++) {
+			double best = 1e30;
+			for (int sample = 0; sample < 3; sample++) {
+				begin_once();
+				vkCmdBindPipeline(c, VK_PIPELINE_BIND_POINT_COMPUTE, chase);
+				vkCmdPushConstants(c, d.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(arguments), &(arguments){download.address, 0, TURNS + sample});
+				vkCmdDispatch(c, groups * compute_units(d.physical), 1, 1);
+				waiting = submitting = 0;
+				run(COMPUTE, 1);
+				REQUIRE(download.host[10] == (10 + STRIDE * (TURNS + sample)) % (kib << 8));
+				best = waiting + submitting < best ? waiting + submitting : best;
+			}
+			printf(" %.0f", best);
+		}
+		puts(" |");
+	}
+}
+
 static long resident_bytes(void) {
 	long pages;
 	REQUIRE(fscanf(fopen("/proc/self/statm", "r"), "%*d %ld", &pages) == 1);
@@ -293,5 +321,7 @@ int main(int argc, char **argv) {
 		if (flags & VK_QUEUE_COMPUTE_BIT)
 			measure_launches();
 		measure_transfers();
+		if (flags & VK_QUEUE_COMPUTE_BIT)
+			measure_occupancy(properties.limits.maxComputeSharedMemorySize);
 	}
 }
