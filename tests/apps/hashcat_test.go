@@ -5,6 +5,7 @@ package apps
 import (
 	"encoding/json"
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,8 +22,11 @@ var hashcatModes = []struct{ number, family string }{
 	{"200", "MySQL323"}, {"1500", "descrypt"}, {"3000", "LM"}, {"500", "md5crypt"}, {"1800", "sha512crypt"},
 	{"3200", "bcrypt"}, {"400", "phpass"}, {"10900", "PBKDF2"}, {"8900", "scrypt"}, {"22000", "WPA"},
 	{"5600", "NetNTLMv2"}, {"13100", "Kerberos"}, {"9700", "Office"}, {"10400", "PDF"}, {"13600", "WinZip"},
-	{"7700", "SAP"}, {"8600", "Lotus"}, {"16500", "JWT"}, {"8300", "DNSSEC"},
+	{"7700", "SAP"}, {"8600", "Lotus"}, {"16500", "JWT"}, {"8300", "DNSSEC"}, {"14900", "Skip32"},
+	{"15400", "ChaCha20"}, {"26401", "AES"}, {"18700", "hashCode"},
 }
+
+var rc4Families = []string{"Kerberos", "Office", "PDF"}
 
 // cracker returns a run of hashcat that passes its self-test, and then finds the password of its own example hash.
 func cracker(t *testing.T, mode string) func() {
@@ -45,6 +49,11 @@ func TestHashcat(t *testing.T) {
 	for _, mode := range hashcatModes {
 		t.Run(mode.family, func(t *testing.T) {
 			t.Parallel()
+			if slices.Contains(rc4Families, mode.family) {
+				if devices, _ := run(t, "clinfo", "--raw"); strings.Contains(devices, "CL_DEVICE_TYPE_GPU") {
+					t.Skip("on a GPU of a platform that it does not know, hashcat 6.2.6 overruns RC4's local array")
+				}
+			}
 			cracker(t, mode.number)()
 		})
 	}
