@@ -16,7 +16,7 @@ build_packages := build-essential libvulkan-dev opencl-c-headers spirv-tools
 run_packages := libvulkan1 mesa-vulkan-drivers ocl-icd-opencl-dev
 test_packages := vulkan-validationlayers libtbb-dev pocl-opencl-icd python3 default-jdk-headless
 app_packages := clinfo clpeak clblast-tests libvkfft-dev hashcat ffmpeg darktable python3-opencv \
-	python3-pyopencl python-pyopencl-doc python3-pytest python3-mako
+	python3-pyopencl python-pyopencl-doc python3-pytest python3-mako python3-scipy
 
 # With these named, `sudo make install` needs no Go once all is built. A folder changes when a file leaves it.
 sources := go.mod go.sum $(shell find cmd icd sync memory vk translate spirv -name testdata -prune -o ! -name '*_test.go' -print)

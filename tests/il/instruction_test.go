@@ -98,6 +98,11 @@ var instructions = map[string]struct {
 			%is = OpPtrNotEqual %bool %back %none %v = OpLoad %int %g %kind = OpGenericPtrMemSemantics %int %g %sum = OpIAdd %int %v %kind
 			%r = OpSelect %int %is %c0 %sum`,
 	}, 1, 6, 0x206},
+	"built-in in constant memory": {module{
+		decorations: `OpDecorate %size BuiltIn GlobalSize`,
+		globals:     `%toSizes = OpTypePointer UniformConstant %long3 %size = OpVariable %toSizes UniformConstant`,
+		body:        `%all = OpLoad %long3 %size %n = OpCompositeExtract %long %all 0 %r = OpUConvert %int %n`,
+	}, 0, 0, 1},
 	"built-in by index": {module{
 		decorations: `OpDecorate %size BuiltIn GlobalSize`,
 		globals:     `%toSizes = OpTypePointer Input %long3 %toSize = OpTypePointer Input %long %size = OpVariable %toSizes Input`,

@@ -108,8 +108,10 @@ func (r *reader) linkage(id spirv.ID) (name string, linkage ir.Linkage, imported
 
 func (r *reader) declareVariable(in instruction) {
 	t, storage := in.typ.pointee(), in.next()
-	defer r.declareConstant(in)
+	defer func() { r.declareConstant(in) }()
 	if builtIn := r.decoration(in.id, spirv.DecorationBuiltIn); builtIn != nil {
+		input := *in.typ // Older releases of llvm-spirv put built-ins in UniformConstant.
+		input.lane, in.typ = ir.PrivatePtr, &input
 		r.variables[in.id] = variable{builtIn: builtIn.next()}
 		return
 	}
