@@ -14,7 +14,7 @@ R impl_saturate(T x) {
         // A GPU clamps to between zero and one for free.
         const T range = R_HIGHEST + 1;
         T unit = fmin(fmax(x * (1 / range), (T)0), (T)1);
-        return min((uint)rounded_integer(mad(unit, range, ROUNDER)), (uint)R_HIGHEST);
+        return min((uint)rint(unit * range), (uint)R_HIGHEST);
     }
     if (R_LOWEST != 0 && isnan(x)) x = 0;
     x = fmax(x, (T)R_LOWEST);
