@@ -30,8 +30,8 @@ var reductions = []reduction{
 	{names: within("non_uniform_work_group/"), options: []string{"unread"}},
 	// The 1D sub-test covers the other channel orders.
 	{names: within(`image_streams/(1Darray|[23]D)`), options: []string{"CL_RGBA"}, mask: "memory"},
-	// These make images as large as the device's memory allows.
-	{names: within(`basic/imagedim`), mask: "memory"},
+	// These make images or buffers as large as the device's memory allows.
+	{names: within(`basic/imagedim|events/waitlists`), mask: "memory"},
 	{names: within(`cl_\w+_images/|cl_get_info/|image_streams/|kernel_image_methods/|samplerless_reads/`), mask: "memory"},
 }
 
