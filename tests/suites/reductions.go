@@ -30,8 +30,8 @@ var reductions = []reduction{
 	{names: within("non_uniform_work_group/"), options: []string{"unread"}},
 	// The 1D sub-test covers the other channel orders.
 	{names: within(`image_streams/(1Darray|[23]D)`), options: []string{"CL_RGBA"}, mask: "memory"},
-	// These make images or buffers as large as the device's memory allows.
-	{names: within(`basic/imagedim|events/waitlists`), mask: "memory"},
+	// These make images as large as the device's memory allows.
+	{names: within(`basic/imagedim`), mask: "memory"},
 	{names: within(`cl_\w+_images/|cl_get_info/|image_streams/|kernel_image_methods/|samplerless_reads/`), mask: "memory"},
 }
 
@@ -46,4 +46,4 @@ func reductionOf(name string) reduction {
 
 // long matches the sub-tests that take many seconds even so, mostly in the Vulkan driver's compiler.
 var long = within(`basic/(async_.*(local|global)$|arrayimagecopy3d|imagearraycopy3d|explicit_s2v|hiloeo|vector_creation|vload_|vstore_)|c11_atomics/atomic_(compare|exchange|fetch)|` +
-	`conversions/|image_streams/\d|integer_ops/(vector_scalar|quick_u?long)|relationals/shuffle|subgroups/subgroup_functions|vectors/vec_align`)
+	`conversions/|events/waitlists|image_streams/\d|integer_ops/(vector_scalar|quick_u?long)|relationals/shuffle|subgroups/subgroup_functions|vectors/vec_align`)
