@@ -10,7 +10,7 @@ import (
 // FDiv is rounded correctly. Select is not covered.
 func Evaluate(op Op, to, from Type, x, y uint64) (uint64, bool) {
 	var result uint64
-	ok := true
+	var ok bool
 	switch {
 	case op.IsConversion():
 		result, ok = convert(op, to, from, x)

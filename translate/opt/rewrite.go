@@ -66,7 +66,7 @@ func Rewrite(old *Uses, configure func(r *Rewriter)) *ir.Func {
 func Simplify(f *ir.Func) *ir.Func { return Rewrite(Analyze(f), nil) }
 
 // Built returns the new function.
-func (r *Rewriter) Built() *ir.Func { return r.Builder.Func }
+func (r *Rewriter) Built() *ir.Func { return r.Func }
 
 // Inline copies callee's body to the current place, and returns its results.
 func (r *Rewriter) Inline(callee *Uses, args []*ir.Value) []*ir.Value {
