@@ -141,7 +141,7 @@ func beyondVulkan(w *worker) float64 {
 		return 0
 	}
 	var floor float64
-	must(fmt.Sscan(string(must(exec.Command(filepath.Join(filepath.Dir(must(os.Executable())), "floor"), "memory").Output())), &floor))
+	must(fmt.Sscan(string(must(exec.Command(filepath.Join(filepath.Dir(os.Args[0]), "floor"), "memory").Output())), &floor))
 	return gained - floor
 }
 

@@ -100,10 +100,16 @@ func treeReduction(w *worker) float64 {
 func builtInReduction(w *worker) float64 {
 	w.options = "-cl-std=CL3.0"
 	defer func() { w.options = "" }()
-	return reduction(w, `kernel void k(global float *out, global const float *in) {
+	const source = `kernel void k(global float *out, global const float *in) {
 		float sum = work_group_reduce_add(in[get_global_id(0)]);
 		if (get_local_id(0) == 0) out[get_group_id(0)] = sum;
-	}`)
+	}`
+	// A driver may have the function without saying so.
+	offered, _ := cl.Info[uint32](w.device, cl.DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT)
+	if offered == cl.FALSE && own(w, must(w.context.NewProgram(source))).Build(w.options) != nil {
+		return 0
+	}
+	return reduction(w, source)
 }
 
 func reduction(w *worker, source string, more ...any) float64 {
