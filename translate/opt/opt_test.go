@@ -17,3 +17,14 @@ func TestOptimizeKeepsResults(t *testing.T) {
 		return opt.Optimize(opt.Simplify(f), func(pass string, f *ir.Func) { require.NoError(t, ir.Verify(f), pass) })
 	})
 }
+
+func TestInliningStopsAtItsLimit(t *testing.T) {
+	callee, caller := &ir.Func{Name: "callee"}, &ir.Func{Name: "caller"}
+	ir.NewBuilder(callee).Body(func() {})
+	b := ir.NewBuilder(caller)
+	b.Body(func() { b.Call(callee) })
+	// A tall function is inlined as it stands, so it can claim a size without having it.
+	callee.NumValues = opt.MaxInlinedValues
+	_, err := (&opt.Inliner{Tall: map[*ir.Func]bool{callee: true}}).Flatten(caller)
+	require.EqualError(t, err, "caller has more than 8388608 instructions once its calls are inlined")
+}
