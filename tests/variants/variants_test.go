@@ -107,3 +107,22 @@ func TestAnyGlobalSizeWithoutALocalSize(t *testing.T) {
 		require.True(t, slices.Equal(append(slices.Repeat([]int32{1}, items), make([]int32, 1024)...), out), "%v", size)
 	}
 }
+
+// Lavapipe before 25.0 limits an invocation's turns, which groups that run one after the other would share.
+func TestMergingLeavesLongLoopsTheirTurns(t *testing.T) {
+	const items, turns = 8 * groupSize, 20_000
+	s := harness.Open(t)
+	for _, loop := range []string{
+		`for (int j = 0; j < out[i]; j++) x = x * 3 + 1;`,
+		`if (i == 70) return; for (int j = 0; j < n; j++) x = x * 3 + 1;`,
+	} {
+		want, out := uint32(1), slices.Repeat([]uint32{turns}, items)
+		for range turns {
+			want = want*3 + 1
+		}
+		s.Run(s.Kernel(`kernel void k(global uint *out, int n) {
+			uint i = get_global_id(0), x = i / 512 + 1;`+loop+`out[i] = x;
+		}`), cl.Global(items).In(groupSize), out, int32(turns))
+		require.Equal(t, want, out[items-1], loop)
+	}
+}

@@ -41,6 +41,9 @@ func (k *Kernel) MergeFactor() int {
 		return 1
 	}
 	a := findVariance(uses)
+	if k.Target.LimitsLoops() && len(a.apart)+len(a.guessed) > 0 && contains(uses, func(v *ir.Value) bool { return v.Op == ir.OpLoop }) {
+		return 1 // groups that run one after the other would share one invocation's turns
+	}
 	size := 0
 	var sharedBytes, ownBytes uint64
 	counted := map[*ir.Global]bool{}
