@@ -8,7 +8,7 @@ import (
 	"clinker/translate"
 )
 
-// A kernel is hot once it has been in use for longer than it took to compile. Its faster variants are then
+// A kernel is hot once it has been in use for twice as long as it took to compile. Its faster variants are then
 // compiled in the background, and launches take them when they are ready.
 const (
 	hotLaunches     = 4
