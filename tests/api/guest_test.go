@@ -26,6 +26,11 @@ func TestHostThat(t *testing.T) {
 	}
 }
 
+func TestHostThatIdles(t *testing.T) {
+	harness.Validate(t)
+	assert.Regexp(t, `(?m)^fine\n\z`, harness.Host(t, "idles"))
+}
+
 func TestHostThatUnloadsTheLoader(t *testing.T) {
 	harness.Validate(t)
 	assert.Equal(t, "fine\n", harness.Host(t, "unloads", harness.Built("hosts/plugin")))

@@ -2,7 +2,6 @@
 #define _GNU_SOURCE
 #include "host.h"
 #include <fenv.h>
-#include <glob.h>
 #include <poll.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -126,40 +125,6 @@ static void only_lists_the_platforms(void) {
 	REQUIRE(count_entries("/proc/self/task") == 1);
 }
 
-// Adds up the clock ticks and the wakings of the other threads. Those that a Vulkan driver has named are its own affair.
-static long activity(void) {
-	glob_t threads;
-	long total = 0;
-	REQUIRE(glob("/proc/self/task/*/", 0, NULL, &threads) == 0);
-	for (size_t i = 0; i < threads.gl_pathc; i++) {
-		char path[64], line[512];
-		long id, user, system, switches;
-		sprintf(path, "%sstat", threads.gl_pathv[i]);
-		FILE *file = fopen(path, "r");
-		if (fscanf(file, "%ld (guest) %*c %*d %*d %*d %*d %*d %*u %*u %*u %*u %*u %ld %ld", &id, &user, &system) == 3 && id != getpid()) {
-			total += user + system;
-			file = freopen(strcat(path, "us"), "r", file);
-			while (fgets(line, sizeof line, file))
-				total += sscanf(line, "voluntary_ctxt_switches: %ld", &switches) == 1 ? switches : 0;
-		}
-		fclose(file);
-	}
-	return total;
-}
-
-static void idles(void) {
-	session s = open_session();
-	cl_event never = clCreateUserEvent(s.context, NULL);
-	compute_square_in(s, 2);
-	CHECK(clEnqueueMarkerWithWaitList(s.queue, 1, &never, NULL));
-	long before, after = activity();
-	REQUIRE(after > 0);
-	for (int attempt = 0; before = after, usleep(200000), (after = activity()) != before; attempt++) {
-		printf("%ld ticks and wakings\n", after - before);
-		REQUIRE(attempt < 10);
-	}
-}
-
 static void asks_go_for_many_threads(void) {
 	setenv("GOMAXPROCS", "500", 1);
 	session s = open_session();
@@ -278,7 +243,6 @@ static const struct {
 	HABIT(is_interrupted_while_it_waits),
 	HABIT(is_ended_by_ctrl_c_while_the_device_works),
 	HABIT(only_lists_the_platforms),
-	HABIT(idles),
 	HABIT(asks_go_for_many_threads),
 	HABIT(has_little_address_space),
 	HABIT(has_a_bad_go_setting),
