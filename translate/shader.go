@@ -123,6 +123,8 @@ func (s *Shader) Encode(block []byte, l *Launch, part *Part, firstGroup [3]uint6
 			value = uint64(r.PrintfBytes)
 		case ir.StatusAddress:
 			value = r.Status
+		case ir.OneField:
+			value = 1
 		}
 		binary.LittleEndian.PutUint32(word, uint32(value>>(32*field.Word)))
 	}

@@ -192,6 +192,7 @@ func (p *PhysicalDevice) readProperties() {
 
 	t := &p.Target
 	t.Driver = target.Driver(c.driver.driverID)
+	t.DeviceID = uint32(c.base.properties.deviceID)
 	t.DriverVersion = driverVersion(t.Driver, uint32(c.base.properties.driverVersion), p.DriverInfo)
 	t.SubgroupSize = max(uint32(c.subgroup.subgroupSize), 1)
 	p.readSubgroups(c)

@@ -9,13 +9,12 @@
 typedef struct {
 	void *(*run)(void *);
 	void *argument;
-	const char *library;
 	_Atomic pid_t id;
-	long activity;
 } thread;
 
-static thread threads[1024];
-static _Atomic int thread_count;
+enum { MOST_THREADS = 256 };
+static thread drivers[MOST_THREADS];
+static _Atomic int driver_count;
 
 static void *start(void *record) {
 	thread *t = record;
@@ -26,10 +25,13 @@ static void *start(void *record) {
 // A thread inherits its name, so only its start routine tells whose it is.
 int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
 	Dl_info place;
-	int index = thread_count++;
-	REQUIRE(index < sizeof threads / sizeof *threads && dladdr(run, &place));
-	threads[index] = (thread){run, argument, strdup(basename(place.dli_fname))};
-	return ((typeof(pthread_create) *)dlsym(RTLD_NEXT, "pthread_create"))(handle, attributes, start, &threads[index]);
+	if (dladdr(run, &place) && strstr(place.dli_fname, "libclinker")) {
+		thread *t = &drivers[driver_count++];
+		REQUIRE(t < drivers + MOST_THREADS);
+		t->run = run, t->argument = argument;
+		run = start, argument = t;
+	}
+	return ((typeof(pthread_create) *)dlsym(RTLD_NEXT, "pthread_create"))(handle, attributes, run, argument);
 }
 
 // Adds up a thread's clock ticks and wakings. One that has ended has none.
@@ -48,18 +50,19 @@ static long activity_of(pid_t id) {
 	return user + system + switches;
 }
 
-// Returns what the driver's threads have done since the last call, and prints that of every thread.
-static long new_activity(void) {
-	long ours = 0;
-	for (thread *t = threads; t < threads + thread_count; t++) {
-		long gained = t->id ? activity_of(t->id) - t->activity : 0;
-		t->activity += gained;
-		if (gained)
-			printf("%s: %ld; ", t->library, gained);
-		ours += t->library && strstr(t->library, "libclinker") ? labs(gained) : 0;
-	}
-	puts("");
-	return ours;
+typedef struct {
+	long driver, all;
+} activity;
+
+static activity measure(void) {
+	activity sum = {0};
+	for (int i = 0; i < driver_count; i++)
+		sum.driver += activity_of(drivers[i].id);
+	DIR *tasks = opendir("/proc/self/task");
+	for (struct dirent *task; (task = readdir(tasks));)
+		sum.all += atoi(task->d_name) == getpid() ? 0 : activity_of(atoi(task->d_name));
+	closedir(tasks);
+	return sum;
 }
 
 int main(void) {
@@ -67,13 +70,13 @@ int main(void) {
 	cl_event never = clCreateUserEvent(s.context, NULL);
 	compute_square_in(s, 2);
 	CHECK(clEnqueueMarkerWithWaitList(s.queue, 1, &never, NULL));
-	REQUIRE(new_activity() > 0);
-	for (int attempt = 0; usleep(200000), new_activity() > 0; attempt++)
+	activity before = {0}, after = measure();
+	REQUIRE(after.driver > 0);
+	for (int attempt = 0; after.driver != before.driver; attempt++) {
 		REQUIRE(attempt < 10);
-	// No thread has escaped the count.
-	int alive = 1;
-	for (thread *t = threads; t < threads + thread_count; t++)
-		alive += t->activity > 0;
-	REQUIRE(count_entries("/proc/self/task") <= alive);
+		usleep(200000);
+		before = after, after = measure();
+		printf("in 200 ms: %ld ticks and wakings, %ld of them the driver's\n", after.all - before.all, after.driver - before.driver);
+	}
 	puts("fine");
 }

@@ -161,6 +161,7 @@ const (
 	PrintfAddress
 	PrintfBytes
 	StatusAddress
+	OneField // always 1
 )
 
 // Imm packs f, so that the words of one value are consecutive numbers.

@@ -104,6 +104,8 @@ var passes = [...]struct {
 	{"memory", (*Kernel).lowerMemory},              // before the integer passes, since addresses become integers
 	{"arithmetic", (*Kernel).expandArithmetic},     // may use any integer width
 	{"widen", (*Kernel).widenNarrowIntegers},       // masks the counts of shifts, which split relies on
+	{"funnels", (*Kernel).splitFunnels},            // after every pass that makes shifts
+	{"sums", (*Kernel).multiplySums},               // after every pass that reads sums
 	{"split", (*Kernel).splitWideIntegers},         // last of those that change types
 	{"idle loads", (*Kernel).guardIdleLoads},       // after every pass that makes loads or could fold its branches
 	{"loop check", (*Kernel).checkLoops},           // after every pass that makes loops

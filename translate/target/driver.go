@@ -93,3 +93,13 @@ func (t *Target) PrivateMemoryBytes() uint64 {
 
 // LosesSwappedBytes reports whether the driver stores zero for 16 bits whose two bytes it sees changing places.
 func (t *Target) LosesSwappedBytes() bool { return t.Driver == NVIDIA }
+
+// MissesWideRotations reports whether the driver makes a 64-bit rotation of whole shifts, though two instructions would do.
+func (t *Target) MissesWideRotations() bool { return t.Driver == NVIDIA && t.Int64 }
+
+// HasSeparateMultiplier reports whether 32-bit multiply-adds run at full speed beside other integer instructions,
+// as they do on NVIDIA's GPUs from Volta on. Tegra's ids lie beyond those of PCI.
+func (t *Target) HasSeparateMultiplier() bool {
+	const firstVolta = 0x1d81
+	return t.Driver == NVIDIA && t.DeviceID >= firstVolta && t.DeviceID <= 0xffff
+}

@@ -4,9 +4,10 @@ package target
 // Target lists what a Vulkan device can do. Every feature that is set is enabled on the device.
 // Targets are comparable, so that one can key a cache.
 type Target struct {
-	// Driver and DriverVersion select the facts that no Vulkan property tells.
+	// Driver, DriverVersion and the PCI DeviceID select the facts that no Vulkan property tells.
 	Driver        Driver
 	DriverVersion Version
+	DeviceID      uint32
 	// CPU is set for a device that runs on the host's cores.
 	CPU bool
 	// Embedded is set for a device that falls short of the full profile's minimums.
