@@ -12,6 +12,7 @@ type Kernel struct {
 	// UniformGroups says that the local size must divide the global size.
 	UniformGroups bool
 
-	program  *Program
-	prepared preparedKernel
+	program    *Program
+	prepared   preparedKernel
+	needsTrial bool
 }

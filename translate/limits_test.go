@@ -26,6 +26,11 @@ func TestLimitsThatFailTheBuild(t *testing.T) {
 		{"K{ int a[@] = {[0 ... @ - 1] = x}; }", 1 << 26, "range"},
 		{shapes["overloads"], 2100, "more than 2048 overloads"},
 		{"K{ «l@:;» }", 70_000, "65536"},
+		// These show only once calls are inlined and dead code is gone.
+		{"K{ «if (p[@]) { p[x] = @;» «}» }", 1100, "nested more than 1023 deep"},
+		{"void f0(global int *p) {} «void f`(global int *p) {" + strings.Repeat("if (p[0]++) ", 1000) + "f@(p); }» K{ f@(p); }", 20, "nested more than"},
+		{"int f(int x) { int a[50000]; a[x] = 1; return a[x * x]; } K{ «x = f(x + @);» *p = x; }", 20, "bytes of private memory"},
+		{"float16 f(float16 x) { «x = tgamma(x);» return x; } K{ float16 v = x; «v = f(v);» *(global float16 *)p = v; }", 90, "more than 8388608 instructions"},
 	} {
 		_, log, err := translate.Build(target.Portable(), repeated(c.pattern, c.n), "")
 		assert.ErrorIs(t, err, translate.ErrBuild, c.pattern)
@@ -33,17 +38,17 @@ func TestLimitsThatFailTheBuild(t *testing.T) {
 	}
 }
 
-// These are known only once calls are inlined and dead code is gone.
-func TestLimitsThatFailTheLaunch(t *testing.T) {
-	deep := strings.Repeat("if (p[0]++) ", 1000)
-	for source, want := range map[string]string{
-		repeated("K{ «if (p[@]) { p[x] = @;» «}» }", 1100):                                                     "nested more than 1023 deep",
-		repeated("void f0(global int *p) {} «void f`(global int *p) {"+deep+"f@(p); }» K{ f@(p); }", 20):       "nested more than",
-		repeated("int f(int x) { int a[50000]; a[x] = 1; return a[x * x]; } K{ «x = f(x + @);» *p = x; }", 20): "bytes of private memory",
+func TestKernelsThatOnlySeemPastALimitBuild(t *testing.T) {
+	for pattern, n := range map[string]int{
+		"K{ «if (p[@]) p[x] = @;» }": 1100,
+		"int f(int x) { int a[50000]; a[7] = x; return a[7]; } K{ «x = f(x + @);» *p = x; }": 20,
+		`__attribute__((reqd_work_group_size(3, 2, 5)))
+		kernel void k(global int *p, local int *l, read_only image2d_t i, sampler_t s, write_only image2d_t o, long4 v) {
+			«if (p[@]) l[@] = atomic_inc(p);» write_imagef(o, v.x, read_imagef(i, s, (float2)l[p[0]]));
+		}`: 1100,
 	} {
-		log, err := compileWhole(target.Portable(), source)
-		assert.Empty(t, log)
-		assert.ErrorContains(t, err, want)
+		_, log, err := translate.Build(target.Portable(), repeated(pattern, n), "")
+		assert.NoError(t, err, log)
 	}
 }
 

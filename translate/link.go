@@ -41,6 +41,7 @@ type needs struct {
 	locals       map[*ir.Global]bool
 	privateBytes uint64
 	depth, size  int
+	bulk         bulk
 	complete     bool
 }
 
@@ -105,6 +106,7 @@ func (l *linker) export(m *ir.Module, diags *source.Diagnostics) {
 func (l *linker) kernel(p *Program, entry *ir.Kernel, diags *source.Diagnostics) *Kernel {
 	n := l.visit(entry.Func, diags, 0)
 	k := &Kernel{Kernel: entry, PrivateBytes: n.privateBytes, program: p}
+	k.needsTrial = k.nearsLimit(n.bulk)
 	for g := range n.locals {
 		const word = 4
 		k.LocalBytes += (g.Size + word - 1) / word * word
@@ -149,6 +151,7 @@ func (l *linker) visit(f *ir.Func, diags *source.Diagnostics, depth int) *needs 
 		}
 	}
 	n.privateBytes += f.PrivateBytes
+	n.bulk.addOwn(f)
 	n.complete = true
 	return n
 }
@@ -157,6 +160,7 @@ func (n *needs) add(callee *needs) {
 	n.privateBytes = max(n.privateBytes, callee.privateBytes)
 	n.depth = max(n.depth, callee.depth+1)
 	n.size = min(n.size+callee.size, maxInlinedSize+1)
+	n.bulk.addCall(callee.bulk)
 	maps.Copy(n.locals, callee.locals)
 }
 

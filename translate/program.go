@@ -110,6 +110,15 @@ func newProgram(kind Kind, t *target.Target, units []*unit, log *strings.Builder
 	if kind != Object && !p.link(log) || kind == Executable && !p.layOutVariables(log) {
 		return nil, ErrBuild
 	}
+	for _, k := range p.kernels {
+		if !k.needsTrial {
+			continue
+		}
+		if err := k.try(); err != nil {
+			fmt.Fprintf(log, "error: %v\n", err)
+			return nil, ErrBuild
+		}
+	}
 	return p, nil
 }
 

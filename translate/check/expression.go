@@ -5,6 +5,7 @@ import (
 
 	"clinker/translate/check/tree"
 	"clinker/translate/check/types"
+	"clinker/translate/ir"
 	"clinker/translate/options"
 	"clinker/translate/syntax"
 	"clinker/translate/token"
@@ -15,13 +16,23 @@ func (c *checker) expression(x syntax.Expr) *tree.Expr {
 	if c.depth >= maxExpressionDepth {
 		return c.reject(syntax.At(x.Pos()), "expression nesting exceeds the maximum of %d levels", maxExpressionDepth)
 	}
-	if c.body != nil {
-		c.body.IR.Size++
-	}
 	c.depth++
 	e := c.dispatch(x)
 	c.depth--
+	if c.body != nil {
+		measure(c.body.IR, e)
+	}
 	return e
+}
+
+func measure(f *ir.Func, e *tree.Expr) {
+	f.Size++
+	switch {
+	case e.Op == tree.Logical || e.Op == tree.Choose:
+		f.Forks++
+	case e.Op == tree.Call && e.Call().Callee.Builtin != nil && e.Type.Lane().IsFloat():
+		f.MathLanes += e.Type.Lanes()
+	}
 }
 
 func (c *checker) dispatch(x syntax.Expr) *tree.Expr {

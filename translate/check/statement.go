@@ -9,6 +9,10 @@ import (
 
 // statement checks a statement. Declarations and labels add themselves to the open block, and give nil.
 func (c *checker) statement(s syntax.Stmt) tree.Stmt {
+	switch s.(type) {
+	case *syntax.Label, *syntax.Case, *syntax.If, *syntax.Switch, *syntax.Loop:
+		c.body.IR.Forks++
+	}
 	switch s := s.(type) {
 	case nil:
 	case *syntax.Declaration:

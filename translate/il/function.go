@@ -86,6 +86,7 @@ func (r *reader) build(f *function, blocks *flow, spilled []stray) []stray {
 		b.buildBlocks(blocks)
 	})
 	f.Size = f.NumValues / 4 // about as many as the source's operators and operands
+	f.Forks = len(blocks.blocks)
 	return b.strays
 }
 

@@ -33,6 +33,8 @@ type Func struct {
 	PrivateBytes uint64
 	// Size counts the operators and operands in the function's source.
 	Size int
+	// Forks counts its branches, loops and labels, and MathLanes the float lanes that its calls of built-in functions give.
+	Forks, MathLanes int
 
 	// Generate, if set, builds the body when Define is first called.
 	Generate func(*Func)

@@ -47,8 +47,8 @@ type router struct {
 // routeRegister holds the number of the route being taken, or zero.
 const routeRegister = 0
 
-// maxNesting is SPIR-V's limit.
-const maxNesting = 1023
+// MaxNesting is SPIR-V's limit.
+const MaxNesting = 1023
 
 // nesting gives the depth of the constructs within one.
 func nesting(uses *opt.Uses, construct *ir.Value) (depth int) {
@@ -71,8 +71,8 @@ func (k *Kernel) routeJumps(uses *opt.Uses) *ir.Func {
 		}
 		uses.Walk(r.plan)
 		if len(r.through) == 0 {
-			if nesting(uses, uses.Func.Body) > maxNesting {
-				k.fail(fmt.Errorf("its branches and loops are nested more than %d deep once its calls are inlined", maxNesting))
+			if nesting(uses, uses.Func.Body) > MaxNesting {
+				k.fail(fmt.Errorf("its branches and loops are nested more than %d deep once its calls are inlined", MaxNesting))
 			}
 			return uses.Func
 		}

@@ -39,14 +39,18 @@ func (in *Inliner) Flatten(f *ir.Func) (*Uses, error) {
 	return once.(func() (*Uses, error))()
 }
 
+func (in *Inliner) ofDefinition(declaration *ir.Func, form func(*ir.Func) (*Uses, error)) (*Uses, error) {
+	definition, err := in.Define(declaration)
+	if err != nil {
+		return nil, err
+	}
+	return form(definition)
+}
+
 // written returns the definition of f with its calls.
 func (in *Inliner) written(f *ir.Func) (*Uses, error) {
 	if f.IsDeclaration() {
-		definition, err := in.Define(f)
-		if err != nil {
-			return nil, err
-		}
-		f = definition
+		return in.ofDefinition(f, in.written)
 	}
 	in.Observe.See("generate", f.Define())
 	if in.Prepare != nil {
@@ -57,11 +61,7 @@ func (in *Inliner) written(f *ir.Func) (*Uses, error) {
 
 func (in *Inliner) flatten(f *ir.Func) (*Uses, error) {
 	if f.IsDeclaration() {
-		definition, err := in.Define(f)
-		if err != nil {
-			return nil, err
-		}
-		return in.Flatten(definition)
+		return in.ofDefinition(f, in.Flatten)
 	}
 	body, err := in.written(f)
 	if err != nil {
