@@ -26,8 +26,6 @@ var reductions = []reduction{
 	{names: within("thread_dimensions/.*1d"), options: []string{"-b", "16777216", "-n", "4194304"}},
 	{names: within("thread_dimensions/.*2d"), options: []string{"-b", "67108864", "-n", "4096"}},
 	{names: within("thread_dimensions/.*3d"), options: []string{"-b", "1048576", "-n", "32"}},
-	// This program loses its first argument, and would then run all its sub-tests.
-	{names: within("non_uniform_work_group/"), options: []string{"unread"}},
 	// The 1D sub-test covers the other channel orders.
 	{names: within(`image_streams/(1Darray|[23]D)`), options: []string{"CL_RGBA"}, mask: "memory"},
 	// These make images as large as the device's memory allows.
