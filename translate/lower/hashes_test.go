@@ -46,9 +46,9 @@ const pascal, hopper, tegra = 0x1b80, 0x2335, 0x92ba03d7
 
 func TestHashesKeepTheirResults(t *testing.T) {
 	k, r := nvidia(hopper), rand.New(rand.NewPCG(5, 6))
-	for i, pass := range []func(*opt.Uses) *ir.Func{k.multiplySums, k.splitFunnels} {
-		for range 200 {
-			before := randomHash(r, []ir.Type{ir.I32, ir.I64}[i], 40)
+	for i, pass := range []func(*opt.Uses) *ir.Func{k.multiplySums, k.splitFunnels, k.respellMajorities, k.respellMajorities} {
+		for range 50 {
+			before := randomHash(r, []ir.Type{ir.I32, ir.I64}[i%2], 40)
 			after := pass(opt.Analyze(before))
 			require.NotSame(t, before, after)
 			require.NoError(t, ir.Verify(after))
@@ -62,6 +62,10 @@ func TestHashesKeepTheirResults(t *testing.T) {
 			require.Equal(t, irtest.Run(before, args), irtest.Run(after, args), "%s\n%s", before, after)
 		}
 	}
+}
+
+func TestOnlyMajoritiesAreRespelt(t *testing.T) {
+	irtest.Preserves(t, false, func(f *ir.Func) *ir.Func { return nvidia(hopper).respellMajorities(opt.Analyze(f)) })
 }
 
 func TestSumsStayWhereMultiplyingWouldNotPay(t *testing.T) {

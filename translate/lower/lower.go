@@ -104,6 +104,7 @@ var passes = [...]struct {
 	{"memory", (*Kernel).lowerMemory},              // before the integer passes, since addresses become integers
 	{"arithmetic", (*Kernel).expandArithmetic},     // may use any integer width
 	{"widen", (*Kernel).widenNarrowIntegers},       // masks the counts of shifts, which split relies on
+	{"majorities", (*Kernel).respellMajorities},    // before funnels, whose results it would take apart
 	{"funnels", (*Kernel).splitFunnels},            // after every pass that makes shifts
 	{"sums", (*Kernel).multiplySums},               // after every pass that reads sums
 	{"split", (*Kernel).splitWideIntegers},         // last of those that change types

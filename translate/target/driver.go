@@ -97,6 +97,9 @@ func (t *Target) LosesSwappedBytes() bool { return t.Driver == NVIDIA }
 // MissesWideRotations reports whether the driver makes a 64-bit rotation of whole shifts, though two instructions would do.
 func (t *Target) MissesWideRotations() bool { return t.Driver == NVIDIA && t.Int64 }
 
+// MissesMajorities reports whether the driver spends two instructions on x & y | z & (x ^ y), and one on its equals.
+func (t *Target) MissesMajorities() bool { return t.Driver == NVIDIA }
+
 // HasSeparateMultiplier reports whether 32-bit multiply-adds run at full speed beside other integer instructions,
 // as they do on NVIDIA's GPUs from Volta on. Tegra's ids lie beyond those of PCI.
 func (t *Target) HasSeparateMultiplier() bool {
