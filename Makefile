@@ -120,9 +120,10 @@ test-programs: build hosts $(out)/floor $(out)/bench $(out)/suites $(app_program
 	go test -c -tags apps -ldflags=-s -o $(out)/tests/ ./tests/...
 
 # PEERS are more drivers, as NAME=LIBRARY or "NAME=COMMAND PREFIX". ROWS selects rows by a regular expression.
+ROUNDS ?= 1
 PEERS ?= PoCL=libpocl.so.2
 bench: driver $(out)/bench | test-packages
-	$(out)/bench -rows '$(ROWS)' -plot $(out)/bench.svg Clinker=$(out)/libclinker.so $(PEERS)
+	$(out)/bench -rows '$(ROWS)' -rounds $(ROUNDS) -plot $(out)/bench.svg Clinker=$(out)/libclinker.so $(PEERS)
 
 $(out)/floor: $(wildcard tests/floor/*) | run-packages
 	@mkdir -p $(@D)

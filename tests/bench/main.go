@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-const usage = `Usage: bench [-rows REGEXP] [-list] [-plot FILE] NAME=DRIVER...
+const usage = `Usage: bench [-rows REGEXP] [-list] [-rounds N] [-plot FILE] NAME=DRIVER...
 
 DRIVER is an ICD library, such as build/libclinker.so or libpocl.so.2, or a command prefix that
 makes a driver the first platform, such as "env OCL_ICD_VENDORS=rusticl.icd". Each ratio is a
@@ -34,6 +34,7 @@ func main() {
 	pattern := flag.String("rows", "", "run only the rows whose names match")
 	list := flag.Bool("list", false, "print the rows' names")
 	picture := flag.String("plot", "", "draw the ratios in this SVG file")
+	rounds := flag.Int("rounds", 1, "let the drivers take so many turns, and give each row's median")
 	scratch := flag.String("worker", "", "(internal) measure the named rows, with caches in this folder")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
@@ -44,13 +45,13 @@ func main() {
 		work(*scratch, flag.Args())
 		return
 	}
-	if err := compare(*pattern, *picture, *list, flag.Args()); err != nil {
+	if err := compare(*pattern, *picture, *list, max(*rounds, 1), flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func compare(pattern, picture string, list bool, specs []string) error {
+func compare(pattern, picture string, list bool, rounds int, specs []string) error {
 	selected, err := regexp.Compile(pattern)
 	if err != nil {
 		return err
@@ -77,11 +78,13 @@ func compare(pattern, picture string, list bool, specs []string) error {
 		if !found {
 			return fmt.Errorf("%q is not NAME=DRIVER", spec)
 		}
-		drivers = append(drivers, &driver{name: name, how: how, results: map[string]result{}})
+		drivers = append(drivers, &driver{name: name, how: how, turns: map[string][]result{}})
 	}
-	for _, d := range drivers {
-		if err := d.measure(names); err != nil {
-			return fmt.Errorf("%s: %w", d.name, err)
+	for range rounds {
+		for _, d := range drivers {
+			if err := d.takeTurn(names); err != nil {
+				return fmt.Errorf("%s: %w", d.name, err)
+			}
 		}
 	}
 	err = report(os.Stdout, drivers, names)
