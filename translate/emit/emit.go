@@ -40,7 +40,7 @@ type emitter struct {
 	constructs map[*ir.Value]*construct
 	arrays     map[*ir.Global]spirv.ID
 	cells      map[cell]spirv.ID
-	inputs     [2]spirv.ID
+	inputs     [len(inputBuiltIns)]spirv.ID
 	arguments  argumentBlock
 	resources  []spirv.ID
 }

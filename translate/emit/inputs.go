@@ -84,11 +84,20 @@ func (e *emitter) argument(v *ir.Value) spirv.ID {
 }
 
 func (e *emitter) input(which ir.Builtin) spirv.ID {
-	word, variable := e.typeOf(ir.I32), &e.inputs[which/3]
-	triple := e.vectorOf(word, 3)
-	if *variable == 0 {
-		*variable = e.variable(spirv.StorageInput, triple)
-		e.Decorate(*variable, spirv.DecorationBuiltIn, [...]uint32{spirv.BuiltInLocalInvocationID, spirv.BuiltInWorkgroupID}[which/3])
+	word := e.typeOf(ir.I32)
+	if which >= ir.SubgroupID {
+		e.Require(spirv.CapabilityGroupNonUniform)
+		return e.loadInput(2+int(which-ir.SubgroupID), word)
 	}
-	return e.do(spirv.OpCompositeExtract, word, e.do(spirv.OpLoad, triple, *variable), uint32(which%3))
+	return e.do(spirv.OpCompositeExtract, word, e.loadInput(int(which/3), e.vectorOf(word, 3)), uint32(which%3))
+}
+
+var inputBuiltIns = [...]uint32{spirv.BuiltInLocalInvocationID, spirv.BuiltInWorkgroupID, spirv.BuiltInSubgroupID, spirv.BuiltInSubgroupLocalInvocationID}
+
+func (e *emitter) loadInput(index int, t spirv.ID) spirv.ID {
+	if e.inputs[index] == 0 {
+		e.inputs[index] = e.variable(spirv.StorageInput, t)
+		e.Decorate(e.inputs[index], spirv.DecorationBuiltIn, inputBuiltIns[index])
+	}
+	return e.do(spirv.OpLoad, t, e.inputs[index])
 }

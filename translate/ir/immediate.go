@@ -172,11 +172,13 @@ func FieldOf(imm uint64) Field {
 	return Field{FieldKind(imm >> 56), int(imm >> 32 & 0xffffff), int(uint32(imm))}
 }
 
-// Builtin is the Imm of OpBuiltin: one of these, plus a dimension.
+// Builtin is the Imm of OpBuiltin: one of these, plus a dimension for the first two.
 type Builtin uint8
 
 // Vulkan's inputs.
 const (
 	InvocationID Builtin = 0
 	WorkgroupID  Builtin = 3
+	SubgroupID   Builtin = 6
+	LaneID       Builtin = 7
 )

@@ -44,7 +44,7 @@ func (a arithmetic) lacks(v *ir.Value) bool {
 		return emulated(v.Type)
 	case ir.OpFToS, ir.OpFToU, ir.OpSToF, ir.OpUToF:
 		return involves(v, func(t ir.Type) bool { return t == ir.F16 || emulated(t) }) || v.Op == ir.OpUToF && a.roundsUnsignedTwice() ||
-			v.Type == ir.F32 && v.Args[0].Type == ir.I64 && a.target.RoundsLongsTwice()
+			v.Type == ir.F32 && v.Args[0].Type == ir.I64 && a.target.RoundsLongsTwice() || a.truncatesSlowly(v.Type, v.Args[0].Type)
 	case ir.OpFConvert:
 		return v.Type != ir.F32 && v.Args[0].Type != ir.F32
 	}

@@ -65,7 +65,7 @@ func (s atomicStorage) container(ir.Type) ir.Type { return s.unit }
 
 func (m *memoryLowerer) atomic(old *ir.Value) {
 	space, t, sync := old.Args[0].Type, atomicType(old), old.Sync()
-	memory := atomicStorage{m.storageOf(old.Args[0]), t}
+	memory := atomicStorage{m.storageOf(old), t}
 	switch {
 	case !inDeviceMemory(space):
 		memory.unit = memory.storage.container(t)

@@ -21,6 +21,8 @@ func (a arithmetic) convert(op ir.Op, t ir.Type, x *ir.Value) *ir.Value {
 		return a.wideToFloat(x, op == ir.OpSToF)
 	case t == ir.I64 && !a.target.Int64:
 		return a.floatToWide(x)
+	case a.truncatesSlowly(t, x.Type):
+		return a.Resize(a.floatToWord(x), t, false)
 	case op == ir.OpUToF && x.Type == ir.I32 && a.roundsUnsignedTwice() && a.Max(x) > 1<<31-1:
 		high := a.Do(ir.OpFMul, a.Emit(ir.OpSToF, t, a.DoInt(ir.OpShrU, x, 16)), a.Float(t, 1<<16))
 		return a.Do(ir.OpFAdd, high, a.Emit(ir.OpSToF, t, a.DoInt(ir.OpAnd, x, 0xffff)))
@@ -44,6 +46,20 @@ func (a arithmetic) wideToFloat(x *ir.Value, signed bool) *ir.Value {
 	rounded := a.convert(ir.OpUToF, ir.F32, a.Do(ir.OpOr, a.low(top), a.low(inexact)))
 	scale := a.Do(ir.OpOr, a.DoInt(ir.OpShl, a.DoInt(ir.OpAdd, dropped, 127), 23), a.DoInt(ir.OpShl, a.low(sign), 31))
 	return a.Do(ir.OpFMul, rounded, a.Bitcast(scale, ir.F32))
+}
+
+func (a arithmetic) truncatesSlowly(to, from ir.Type) bool {
+	return from == ir.F32 && to.IsInt() && to != ir.I64 && a.target.ConvertsLaneByLane()
+}
+
+// floatToWord shifts the significand into place, for signed and unsigned words alike.
+func (a arithmetic) floatToWord(x *ir.Value) *ir.Value {
+	const top, exponentOfTop = 1 << 31, 127 + 31
+	bits := a.Bitcast(x, ir.I32)
+	exponent := a.DoInt(ir.OpAnd, a.DoInt(ir.OpShrU, bits, 23), 0xff)
+	dropped := a.Do(ir.OpSub, a.Const(ir.I32, exponentOfTop), exponent)
+	magnitude := a.Do(ir.OpShrU, a.DoInt(ir.OpOr, a.DoInt(ir.OpShl, bits, 8), top), dropped)
+	return a.withSign(a.Select(a.DoInt(ir.OpLtU, dropped, 32), magnitude, a.Const(ir.I32, 0)), a.signOf(bits))
 }
 
 func (a arithmetic) floatToWide(x *ir.Value) *ir.Value {
@@ -100,7 +116,7 @@ func (a arithmetic) floatToHalf(x *ir.Value) *ir.Value {
 	magnitude := a.DoInt(ir.OpAnd, bits, 1<<31-1)
 	odd := a.DoInt(ir.OpAnd, a.DoInt(ir.OpShrU, magnitude, 13), 1)
 	normal := a.DoInt(ir.OpShrU, a.Do(ir.OpAdd, a.DoInt(ir.OpAdd, magnitude, 1<<12-1-rebias), odd), 13)
-	denormal := a.Emit(ir.OpFToS, ir.I32, a.Do(ir.OpRint, a.Do(ir.OpFMul, a.Do(ir.OpFAbs, x), a.Float(ir.F32, 0x1p24))))
+	denormal := a.convert(ir.OpFToS, ir.I32, a.Do(ir.OpRint, a.Do(ir.OpFMul, a.Do(ir.OpFAbs, x), a.Float(ir.F32, 0x1p24))))
 	result := a.Select(a.DoInt(ir.OpLtU, magnitude, leastNormalHalf), denormal, a.DoInt(ir.OpMinU, normal, halfInfinity))
 	result = a.Select(a.DoInt(ir.OpLeU, magnitude, floatInfinity), result, a.Const(ir.I32, halfQuietNaN))
 	return a.Resize(a.Do(ir.OpOr, result, a.DoInt(ir.OpShl, a.DoInt(ir.OpShrU, bits, 31), 15)), ir.I16, false)

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"math"
 
 	"clinker/translate/ir"
@@ -34,11 +35,14 @@ func (k *Kernel) makeEntry(body *opt.Uses) *ir.Func {
 }
 
 // shapeGroups gives a kernel that works on sub-groups one-dimensional Vulkan work-groups. Drivers cut those
-// into runs of consecutive invocations, whereas some start a new sub-group in each row.
+// into runs of consecutive invocations, whereas some start a new sub-group in each row. So does a kernel whose ids come from its sub-groups'.
 func (k *Kernel) shapeGroups(body *opt.Uses) {
 	k.Shape = k.Facts.Local
 	if contains(body, func(v *ir.Value) bool { return v.Op.NeedsSubgroup() }) {
-		k.Shape, k.SubgroupSize = [3]uint32{k.stride(3), 1, 1}, k.Target.SubgroupSizeFor(k.RequiredSubgroupSize)
+		k.SubgroupSize = k.Target.SubgroupSizeFor(k.RequiredSubgroupSize)
+	}
+	if k.SubgroupSize != 0 || k.Target.DividesForIDs() {
+		k.Shape = [3]uint32{k.stride(3), 1, 1}
 	}
 }
 
@@ -129,7 +133,7 @@ func (e entryBuilder) answer(q ir.Query, dim int) *ir.Value {
 	case ir.GlobalID:
 		return e.add(e.position(dim), e.answer(ir.GlobalOffset, dim))
 	case ir.LocalID:
-		if e.k.Shape != e.k.Facts.Local {
+		if e.k.Shape != e.k.Facts.Local || e.k.Target.DividesForIDs() {
 			return e.DoInt(ir.OpRemU, e.DoInt(ir.OpDivU, e.localIndex(), int64(e.k.stride(dim))), int64(e.k.Facts.Local[dim]))
 		}
 		return e.builtin(ir.InvocationID, dim, e.k.Facts.Local[dim]-1)
@@ -151,6 +155,11 @@ func (e entryBuilder) answer(q ir.Query, dim int) *ir.Value {
 }
 
 func (e entryBuilder) localIndex() *ir.Value {
+	if e.k.Target.DividesForIDs() {
+		items, lanes := e.k.Shape[0], cmp.Or(e.k.SubgroupSize, e.k.Target.SubgroupSize)
+		first := e.DoInt(ir.OpMul, e.builtin(ir.SubgroupID, 0, (items-1)/lanes), int64(lanes))
+		return e.add(first, e.builtin(ir.LaneID, 0, min(lanes, items)-1))
+	}
 	index := e.Const(e.indexType(), 0)
 	for dim := 2; dim >= 0; dim-- {
 		index = e.add(e.DoInt(ir.OpMul, index, int64(e.k.Shape[dim])), e.builtin(ir.InvocationID, dim, e.k.Shape[dim]-1))

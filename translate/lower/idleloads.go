@@ -79,7 +79,7 @@ func findIdleLoads(uses *opt.Uses) map[*ir.Value]bool {
 	uses.Walk(func(v *ir.Value) {
 		switch {
 		case v.Op == ir.OpBuiltin:
-			own[v.ID] = ir.Builtin(v.Imm) < ir.WorkgroupID
+			own[v.ID] = ir.Builtin(v.Imm) < ir.WorkgroupID || ir.Builtin(v.Imm) == ir.LaneID
 		case v.Op.IsPure():
 			own[v.ID] = slices.ContainsFunc(v.Args, isOwn)
 		case v.Op == ir.OpLoop:

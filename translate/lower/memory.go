@@ -120,16 +120,17 @@ type access struct {
 	pieces  []piece
 }
 
-func (m *memoryLowerer) storageOf(pointer *ir.Value) storage {
+func (m *memoryLowerer) storageOf(access *ir.Value) storage {
+	pointer := access.Args[0]
 	if inDeviceMemory(pointer.Type) {
-		return deviceMemory{m.k.Target}
+		return deviceMemory{m.k.Target, access.Op == ir.OpLoad}
 	}
 	return m.arrayOf(m.of(pointer), pointer.Type)
 }
 
 func (m *memoryLowerer) plan(old *ir.Value) access {
 	pointer, lane := old.Args[0], storedType(old.Lanes()[0].Type)
-	a := access{storage: m.storageOf(pointer), address: m.Get(pointer), flags: old.Flags}
+	a := access{storage: m.storageOf(old), address: m.Get(pointer), flags: old.Flags}
 	align := old.Align
 	if inDeviceMemory(pointer.Type) {
 		align = min(align, m.k.alignment(m.of(pointer)))

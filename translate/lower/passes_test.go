@@ -36,6 +36,8 @@ func TestLoweringKeepsResults(t *testing.T) {
 func TestEmulatedConversionsAreExact(t *testing.T) {
 	swiftShader := target.Minimal()
 	swiftShader.Driver = target.SwiftShader
+	lavapipe := target.Portable()
+	lavapipe.Driver, lavapipe.DriverVersion, lavapipe.Float16 = target.Lavapipe, target.Version{Major: 25}, false
 	for _, c := range []struct {
 		device   *target.Target
 		op       ir.Op
@@ -48,6 +50,11 @@ func TestEmulatedConversionsAreExact(t *testing.T) {
 		{swiftShader, ir.OpFToU, ir.I64, ir.F32},
 		{swiftShader, ir.OpHalfToFloat, ir.F32, ir.I16},
 		{swiftShader, ir.OpFloatToHalf, ir.I16, ir.F32},
+		{lavapipe, ir.OpFToS, ir.I32, ir.F32},
+		{lavapipe, ir.OpFToU, ir.I32, ir.F32},
+		{lavapipe, ir.OpFToS, ir.I8, ir.F32},
+		{lavapipe, ir.OpFToU, ir.I16, ir.F32},
+		{lavapipe, ir.OpFloatToHalf, ir.I16, ir.F32},
 		{target.Portable(), ir.OpFConvert, ir.F16, ir.F64},
 		{target.Portable(), ir.OpSToF, ir.F16, ir.I64},
 	} {

@@ -20,6 +20,10 @@ func (v Version) Before(major, minor uint32) bool {
 	return v.Major < major || v.Major == major && v.Minor < minor
 }
 
+func (t *Target) isLavapipeFrom(major, minor uint32) bool {
+	return t.Driver == Lavapipe && !t.DriverVersion.Before(major, minor)
+}
+
 // LimitsLoops reports whether the driver silently ends a shader's loops after 65,535 turns in all.
 func (t *Target) LimitsLoops() bool {
 	return t.Driver == Lavapipe && t.DriverVersion.Before(25, 0)
@@ -30,17 +34,13 @@ func (t *Target) LimitsLoops() bool {
 func (t *Target) WaitsAtFences() bool { return t.Driver == Lavapipe && t.DriverVersion.Before(25, 0) }
 
 // LoadsWhenIdle reports whether the driver loads from an address that invocations share even when none of them is active.
-func (t *Target) LoadsWhenIdle() bool {
-	return t.Driver == Lavapipe && !t.DriverVersion.Before(25, 1)
-}
+func (t *Target) LoadsWhenIdle() bool { return t.isLavapipeFrom(25, 1) }
 
 // RoundsLongsTwice reports whether the driver converts a 64-bit integer to a float by way of a double.
 func (t *Target) RoundsLongsTwice() bool { return t.Driver == Lavapipe && runtime.GOARCH == "arm64" }
 
 // FusesFMA reports whether the device's Fma instruction is known to round once.
-func (t *Target) FusesFMA() bool {
-	return t.Driver == NVIDIA || t.Driver == Lavapipe && !t.DriverVersion.Before(26, 2)
-}
+func (t *Target) FusesFMA() bool { return t.Driver == NVIDIA || t.isLavapipeFrom(26, 2) }
 
 // FlushesDoubleDenormals reports whether double arithmetic may lose denormals, which OpenCL requires.
 // NVIDIA's hardware and older lavapipes keep them without promising to.
@@ -106,3 +106,18 @@ func (t *Target) HasSeparateMultiplier() bool {
 	const firstVolta = 0x1d81
 	return t.Driver == NVIDIA && t.DeviceID >= firstVolta && t.DeviceID <= 0xffff
 }
+
+// DividesForIDs reports whether the driver spends up to three divisions on each invocation's local id,
+// whereas its sub-groups, which are runs of consecutive invocations, know their numbers for free.
+func (t *Target) DividesForIDs() bool { return t.isLavapipeFrom(25, 0) && t.Subgroups.Exchange }
+
+// ConvertsLaneByLane reports whether the driver turns floats into integers one lane at a time.
+func (t *Target) ConvertsLaneByLane() bool {
+	return t.isLavapipeFrom(25, 0) && runtime.GOARCH == "amd64"
+}
+
+// GathersOnlyWords reports whether the driver loads a word for all lanes at once, and anything narrower one lane at a time.
+func (t *Target) GathersOnlyWords() bool { return t.isLavapipeFrom(25, 0) && runtime.GOARCH == "amd64" }
+
+// PaysByComponent reports whether each component of a vector in memory costs an access, however wide it is.
+func (t *Target) PaysByComponent() bool { return t.Driver == Lavapipe && t.Int64 }
