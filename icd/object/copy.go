@@ -42,11 +42,32 @@ func (j *copyJob) Release() {
 // Copy enqueues a copy between memory objects.
 func (q *Queue) Copy(from, to Box, size memory.Extent, o queue.Options) error {
 	j := &copyJob{base: base{lane: q.lane}}
-	err := errors.Join(j.use(from.memory, false), j.use(to.memory, true))
-	if err == nil {
-		j.copy = memory.Copy{From: from.end(q.lane), To: to.end(q.lane), Size: size}
+	if err := errors.Join(j.use(from.memory, false), j.use(to.memory, true)); err != nil {
+		return q.submit(j, o, err)
 	}
-	return q.submit(j, o, err)
+	j.copy = memory.Copy{From: from.end(q.lane), To: to.end(q.lane), Size: size}
+	source, seesSource := j.copy.From.HostArea()
+	target, seesTarget := j.copy.To.HostArea()
+	if q.lane.device.Target.CPU && seesSource && seesTarget && size.Bytes() >= minHostCopy && q.recording == nil {
+		return q.submit(&hostCopyJob{j.base, source, target, size}, o, nil)
+	}
+	return q.submit(j, o, nil)
+}
+
+// A CPU device copies on one thread, so from minHostCopy bytes the host's threads are faster.
+const minHostCopy = 4 << 20
+
+type hostCopyJob struct {
+	base
+	from, to memory.Area
+	size     memory.Extent
+}
+
+func (j *hostCopyJob) Plan(p *queue.Plan) { p.Kind, p.Cost = queue.OnHost, j.size.Bytes() }
+
+func (j *hostCopyJob) Run() error {
+	memory.CopyHost(j.from, j.to, j.size)
+	return nil
 }
 
 type fillJob struct {

@@ -94,6 +94,21 @@ func TestCopy(t *testing.T) {
 	})
 }
 
+func TestLargeCopiesKeepTheirPlaceInTheQueue(t *testing.T) {
+	const size = 5<<20 + 4
+	forEachPlacement(t, 2*size+8, func(s *harness.Session, buffer cl.Mem, model []byte) {
+		data := noise(3, size)
+		source := harness.Buffer(s, make([]byte, size))
+		s.Do(cl.Fill(source, []byte{7}, 0, size))
+		s.Do(cl.Write(source, 0, data[:100]))
+		s.Do(cl.Copy(source, buffer, 0, 1, size))
+		s.Do(cl.Fill(source, []byte{9}, 0, size))
+		s.Do(cl.Copy(buffer, buffer, 0, size+3, size))
+		copy(model[1:], append(data[:100:100], bytes.Repeat([]byte{7}, size-100)...))
+		copy(model[size+3:], model[:size])
+	})
+}
+
 func TestFill(t *testing.T) {
 	forEachPlacement(t, 100_000, func(s *harness.Session, buffer cl.Mem, model []byte) {
 		for size := 1; size <= 128; size *= 2 {

@@ -55,6 +55,17 @@ func TestSeveralDevicesShareBuffers(t *testing.T) {
 	}
 }
 
+func TestSeveralDevicesSeeEachOthersTransfers(t *testing.T) {
+	s, queues := openAll(t)
+	const size = 5 << 20
+	from, to, got := harness.Buffer(s, make([]byte, size)), harness.Buffer(s, make([]byte, size)), make([]byte, size)
+	for turn := range byte(3) {
+		data := noise(turn, size)
+		inTurns(s, queues, cl.Read(from, 0, got), cl.Write(from, 0, data), cl.Copy(from, to, 0, 0, size), cl.Read(to, 0, got))
+		equalBytes(t, data, got, "the copy")
+	}
+}
+
 func TestSeveralDevicesShareImages(t *testing.T) {
 	s, queues := openAll(t)
 	kernel := s.Kernel(`kernel void k(read_write image2d_t i) { int2 at = (int2)(get_global_id(0), 1); write_imageui(i, at, read_imageui(i, at) + 1); }`, "-cl-std=CL3.0")
