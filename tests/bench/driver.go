@@ -27,28 +27,19 @@ type result struct {
 type driver struct {
 	name, how, device string
 	results           map[string]result
-	// turns holds each row's results of all rounds.
-	turns map[string][]result
 }
 
-// takeTurn measures the rows once more, and leaves in results those of all turns so far.
+// takeTurn measures the rows once more, and keeps each one's first failure or its best figure, since noise only adds.
 func (d *driver) takeTurn(rows []string) error {
+	earlier := d.results
 	d.results = map[string]result{}
 	err := d.measure(rows)
-	for row, r := range d.results {
-		d.turns[row] = append(d.turns[row], r)
-		d.results[row] = typical(d.turns[row])
+	for row, r := range earlier {
+		if now := d.results[row]; r.Failure != "" || now.Failure == "" && r.Value < now.Value {
+			d.results[row] = r
+		}
 	}
 	return err
-}
-
-// typical gives the first failure, or else the median.
-func typical(results []result) result {
-	if failed := slices.IndexFunc(results, func(r result) bool { return r.Failure != "" }); failed >= 0 {
-		return results[failed]
-	}
-	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.Value, b.Value) })
-	return results[len(results)/2]
 }
 
 func (d *driver) measure(rows []string) error {
@@ -66,7 +57,8 @@ func (d *driver) measure(rows []string) error {
 			}
 			starts = append(starts, d.results[startRow])
 		}
-		d.results[startRow] = typical(starts)
+		slices.SortFunc(starts, func(a, b result) int { return cmp.Compare(a.Value, b.Value) })
+		d.results[startRow] = starts[1]
 	}
 	// A crash costs one row: a new worker takes the rest.
 	for rows = d.unmeasured(rows); len(rows) > 0; rows = d.unmeasured(rows) {

@@ -34,7 +34,7 @@ func main() {
 	pattern := flag.String("rows", "", "run only the rows whose names match")
 	list := flag.Bool("list", false, "print the rows' names")
 	picture := flag.String("plot", "", "draw the ratios in this SVG file")
-	rounds := flag.Int("rounds", 1, "let the drivers take so many turns, and give each row's median")
+	rounds := flag.Int("rounds", 1, "let the drivers take so many turns, and give each row's best")
 	scratch := flag.String("worker", "", "(internal) measure the named rows, with caches in this folder")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
@@ -78,7 +78,7 @@ func compare(pattern, picture string, list bool, rounds int, specs []string) err
 		if !found {
 			return fmt.Errorf("%q is not NAME=DRIVER", spec)
 		}
-		drivers = append(drivers, &driver{name: name, how: how, turns: map[string][]result{}})
+		drivers = append(drivers, &driver{name: name, how: how})
 	}
 	for range rounds {
 		for _, d := range drivers {
