@@ -21,7 +21,7 @@ func (k *Kernel) ChooseLocalSize(l *Launch) [3]uint32 {
 	for d, global := range l.Global {
 		limit := min(room, uint64(t.MaxLocalSize[d]))
 		if d == 0 && l.Global[1] >= 8 {
-			limit = min(limit, 64) // neighbouring rows share cache lines
+			limit = min(limit, k.rowWidth())
 		}
 		var size uint64
 		switch {
@@ -35,6 +35,14 @@ func (k *Kernel) ChooseLocalSize(l *Launch) [3]uint32 {
 		local[d], room = uint32(size), room/size
 	}
 	return local
+}
+
+// rowWidth bounds a group of several rows, which share cache lines. A CPU merges more groups if they are narrow.
+func (k *Kernel) rowWidth() uint64 {
+	if k.program.target.CPU {
+		return 16
+	}
+	return 64
 }
 
 // bestDivisor returns the largest divisor of n up to limit, preferring one that fills whole sub-groups.

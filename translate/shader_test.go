@@ -202,3 +202,20 @@ func TestVectorLoadsUseTheBuffersAlignment(t *testing.T) {
 		assert.Regexp(t, want+` \S+ Aligned`, text, index)
 	}
 }
+
+func TestACPULoadsALoopsLimitOnceIfNothingWritesIt(t *testing.T) {
+	cpu := target.Portable()
+	cpu.CPU = true
+	for body, want := range map[string]int{
+		"for (int i = 0; i < ends[x]; i++) out[i] = i;":                1,
+		"for (int i = 0; i < ends[ends[x]]; i++) out[i] = i;":          2,
+		"for (int i = 0; i < ends[x]; i++) ends[i] = i;":               0,
+		"for (int i = 0; i < ends[i]; i++) out[i] = i;":                0,
+		"for (int i = 0; i < x && i < ends[x]; i++) out[i] = ends[0];": 0,
+	} {
+		_, text := shaderOf(t, cpu, "kernel void k(global int *out, global int *ends, int x) {"+body+"}")
+		before, _, loops := strings.Cut(text, "OpLoopMerge")
+		assert.True(t, loops, body)
+		assert.Equal(t, want, strings.Count(before, "Aligned 4"), body)
+	}
+}

@@ -102,6 +102,7 @@ var passes = [...]struct {
 	{"fences", (*Kernel).dropFences},               // after merge, which must see them
 	{"services", (*Kernel).lowerServices},          // before memory, since printf becomes stores
 	{"memory", (*Kernel).lowerMemory},              // before the integer passes, since addresses become integers
+	{"hoist", (*Kernel).hoistLimits},               // after memory, which finds the loads that nothing can change
 	{"arithmetic", (*Kernel).expandArithmetic},     // may use any integer width
 	{"widen", (*Kernel).widenNarrowIntegers},       // masks the counts of shifts, which split relies on
 	{"majorities", (*Kernel).respellMajorities},    // before funnels, whose results it would take apart
