@@ -36,9 +36,9 @@ type Device struct {
 	traits    Traits
 	lost      atomic.Pointer[error]
 
-	open      *batch
-	submitted []*batch
-	spare     []*batch
+	open, next *batch
+	submitted  []*batch
+	spare      []*batch
 	// point is that of the last submitted batch.
 	point    uint64
 	inFlight int
@@ -202,22 +202,36 @@ func (d *Device) openBatch() error {
 	if d.open != nil {
 		return nil
 	}
-	var b *batch
-	if last := len(d.spare) - 1; last >= 0 {
-		b, d.spare = d.spare[last], d.spare[:last]
-	} else {
-		recording, err := d.timeline.NewRecording()
-		if err != nil {
-			return err
-		}
-		b = &batch{recording: recording}
+	if err := d.beginNext(); err != nil {
+		return err
 	}
 	if len(d.submitted) == 0 {
 		// The timeline's signal made all writes available, and the next submission makes them visible.
 		d.hazards.Reset()
 	}
-	b.point, d.open = d.point+1, b
-	return b.recording.Begin()
+	d.open, d.next = d.next, nil
+	d.open.point = d.point + 1
+	return nil
+}
+
+// beginNext makes sure that a batch is ready to be opened.
+func (d *Device) beginNext() error {
+	if d.next != nil {
+		return nil
+	}
+	if len(d.spare) == 0 {
+		recording, err := d.timeline.NewRecording()
+		if err != nil {
+			return err
+		}
+		d.spare = append(d.spare, &batch{recording: recording})
+	}
+	last := len(d.spare) - 1
+	if err := d.spare[last].recording.Begin(); err != nil {
+		return err
+	}
+	d.next, d.spare = d.spare[last], d.spare[:last]
+	return nil
 }
 
 // submitIfDue submits the open batch if the device would otherwise run out of work.

@@ -67,6 +67,8 @@ func (d *Device) waitFor(point uint64) {
 	if d.Err() != nil {
 		return
 	}
+	// The caller has time now, and none when it next enqueues. Opening the batch meets any failure again.
+	_ = d.beginNext()
 	// The waiter stands by while a caller waits, so the caller must retire each batch as it ends.
 	point = d.submitted[0].point
 	s, poll := d.scheduler, pollTime
