@@ -219,3 +219,17 @@ func TestACPULoadsALoopsLimitOnceIfNothingWritesIt(t *testing.T) {
 		assert.Equal(t, want, strings.Count(before, "Aligned 4"), body)
 	}
 }
+
+func TestFewerGroupsAreMergedIfTheyReadABufferTwice(t *testing.T) {
+	const items = 64 << 20
+	for second, want := range map[string]uint64{"in": 2, "other": 4} {
+		k := kernelOf(t, target.Portable(), `kernel void k(global int *out, global int *in, global int *other, int n) {
+			int first = get_group_id(0) * n, sum = 0;
+			for (int i = get_local_id(0); i < n; i += 64) sum += in[first + i];
+			for (int i = get_local_id(0); i < n; i += 64) out[first + i] = `+second+`[first + i] - sum;
+		}`)
+		var plan translate.Plan
+		k.Plan(launchOf(k, items), &plan)
+		assert.Equal(t, items/64/want, plan.Parts[0].Groups[0], second)
+	}
+}

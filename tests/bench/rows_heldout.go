@@ -14,7 +14,7 @@ var heldOutRows = []row{
 	{"held out: binary search, 10,000,019 keys", binarySearch},
 	{"held out: Monte Carlo, 1,000,003 walkers", monteCarlo},
 	{"held out: RGB bytes to planes, 5001 x 3333", toPlanes},
-	{"held out: softmax of 50,000 rows of 300", softmax},
+	{"held out: layer norm of 30,001 rows of 700", layerNorm},
 }
 
 func maxPooling(w *worker) float64 {
@@ -103,27 +103,36 @@ func toPlanes(w *worker) float64 {
 	})
 }
 
-func softmax(w *worker) float64 {
-	const length = 300
-	rows := w.size(50_000, 500)
-	in := generate(rows*length, fraction)
-	return checked(w, `kernel void k(global float *out, global const float *in, int length) {
-		local float sums[64];
+func layerNorm(w *worker) float64 {
+	const length = 700
+	rows := w.size(30_001, 301)
+	in, gains := generate(rows*length, fraction), generate(length, fraction)
+	return checked(w, `float total(local float *parts, float own) {
 		int l = get_local_id(0);
-		in += get_group_id(0) * length, out += get_group_id(0) * length;
-		sums[l] = 0;
-		for (int j = l; j < length; j += 64) sums[l] += exp(in[j]);
-		for (int step = 32; step > 0; step >>= 1) {
+		barrier(CLK_LOCAL_MEM_FENCE);
+		parts[l] = own;
+		for (int step = 64; step > 0; step /= 2) {
 			barrier(CLK_LOCAL_MEM_FENCE);
-			if (l < step) sums[l] += sums[l + step];
+			if (l < step) parts[l] += parts[l + step];
 		}
 		barrier(CLK_LOCAL_MEM_FENCE);
-		for (int j = l; j < length; j += 64) out[j] = length * exp(in[j]) / sums[0];
-	}`, cl.Global(rows*64).In(64), len(in), []any{upload(w, in), int32(length)}, 1e-5, func(i int) float32 {
-		sum := 0.0
+		return parts[0];
+	}
+	kernel void k(global float *out, global const float *in, global const float *gains, int length) {
+		local float parts[128];
+		size_t row = get_group_id(0) * length;
+		float sum = 0, squares = 0;
+		for (int j = get_local_id(0); j < length; j += 128) sum += in[row + j];
+		float mean = total(parts, sum) / length;
+		for (int j = get_local_id(0); j < length; j += 128) squares += (in[row + j] - mean) * (in[row + j] - mean);
+		float scale = rsqrt(total(parts, squares) / length);
+		for (int j = get_local_id(0); j < length; j += 128) out[row + j] = (in[row + j] - mean) * scale * gains[j];
+	}`, cl.Global(rows*128).In(128), len(in), []any{upload(w, in), upload(w, gains), int32(length)}, 1e-4, func(i int) float32 {
+		var sum, squares float64
 		for _, x := range in[i-i%length:][:length] {
-			sum += math.Exp(float64(x))
+			sum, squares = sum+float64(x), squares+float64(x)*float64(x)
 		}
-		return float32(length * math.Exp(float64(in[i])) / sum)
+		mean := sum / length
+		return float32((float64(in[i])-mean)/math.Sqrt(squares/length-mean*mean)) * gains[i%length]
 	})
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"hash/crc32"
+	"math"
 	"slices"
 
 	"clinker/tests/cl"
@@ -19,6 +20,7 @@ var oddRows = []row{
 	{"odd size: CRC-32 of 2,000,003 records", recordCRC},
 	{"odd size: fixed-point Mandelbrot, 3000 x 2000", mandelbrot},
 	{"odd size: step of 5,000,000 particle structs", particles},
+	{"odd size: softmax of 50,000 rows of 300", softmax},
 	{"odd size: saxpy, 1,000 floats", saxpy(1000, 1000)},
 	{"odd size: saxpy, 100,003 floats", saxpy(100_003, 100_003)},
 	{"odd size: saxpy, 50,000,017 floats", saxpy(50_000_017, 1_000_003)},
@@ -234,4 +236,29 @@ func saxpy(onGPU, onCPU int) func(*worker) float64 {
 		}`, cl.Global(roundUp(n, 64)).In(64), n, []any{float32(2), upload(w, in[:n]), upload(w, in[1:]), int32(n)}, 0,
 			func(i int) float32 { return 2*in[i] + in[i+1] })
 	}
+}
+
+func softmax(w *worker) float64 {
+	const length = 300
+	rows := w.size(50_000, 500)
+	in := generate(rows*length, fraction)
+	return checked(w, `kernel void k(global float *out, global const float *in, int length) {
+		local float sums[64];
+		int l = get_local_id(0);
+		in += get_group_id(0) * length, out += get_group_id(0) * length;
+		sums[l] = 0;
+		for (int j = l; j < length; j += 64) sums[l] += exp(in[j]);
+		for (int step = 32; step > 0; step >>= 1) {
+			barrier(CLK_LOCAL_MEM_FENCE);
+			if (l < step) sums[l] += sums[l + step];
+		}
+		barrier(CLK_LOCAL_MEM_FENCE);
+		for (int j = l; j < length; j += 64) out[j] = length * exp(in[j]) / sums[0];
+	}`, cl.Global(rows*64).In(64), len(in), []any{upload(w, in), int32(length)}, 1e-5, func(i int) float32 {
+		sum := 0.0
+		for _, x := range in[i-i%length:][:length] {
+			sum += math.Exp(float64(x))
+		}
+		return float32(length * math.Exp(float64(in[i])) / sum)
+	})
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"clinker/translate/ir"
@@ -20,11 +21,13 @@ type mergeLimits struct {
 	size, loopSize int
 	// localBytesPerItem leaves room for enough groups on a compute unit.
 	localBytesPerItem uint64
+	// rereadingGroups is for a kernel that goes over a buffer twice: what its groups read must still be in the cache then.
+	rereadingGroups int
 }
 
 var (
-	gpuMergeLimits = mergeLimits{groups: 4, size: 400, loopSize: 1000, localBytesPerItem: 80}
-	cpuMergeLimits = mergeLimits{groups: opt.MaxParts, size: 400, localBytesPerItem: 1024}
+	gpuMergeLimits = mergeLimits{groups: 4, size: 400, loopSize: 1000, localBytesPerItem: 80, rereadingGroups: 2}
+	cpuMergeLimits = mergeLimits{groups: opt.MaxParts, size: 400, localBytesPerItem: 1024, rereadingGroups: opt.MaxParts}
 )
 
 // MergeFactor returns the largest Facts.Merged that is allowed and likely to pay.
@@ -77,10 +80,26 @@ func (k *Kernel) MergeFactor() int {
 	local := k.Facts.Local
 	room := min(uint64(k.Target.LocalMemoryBytes), limits.localBytesPerItem*uint64(local[0]*local[1]*local[2]))
 	factor := limits.groups
+	if a.rereads() {
+		factor = limits.rereadingGroups
+	}
 	for factor > 1 && (size*factor > 2*limits.size || sharedBytes+uint64(factor)*ownBytes > room) {
 		factor /= 2
 	}
 	return factor
+}
+
+// rereads reports whether two loops load the group's own part of one buffer.
+func (a *variance) rereads() bool {
+	readers := map[*aliasClass]*ir.Value{}
+	return contains(a.uses, func(v *ir.Value) bool {
+		if v.Op != ir.OpLoad || !inDeviceMemory(v.Args[0].Type) || !a.varying[v.Args[0].ID] {
+			return false
+		}
+		buffer, loop := a.aliases.of(v.Args[0]), loopAround(a.uses, v)
+		readers[buffer] = cmp.Or(readers[buffer], loop)
+		return loop != nil && readers[buffer] != loop
+	})
 }
 
 // cannotMerge reports whether an instruction may let work-groups wait for each other, needs storage for each,

@@ -81,10 +81,7 @@ func (a *variance) construct(v *ir.Value, stored bool, within *ir.Value) bool {
 // worthGuessing reports whether running an If apart would keep accesses from overlapping, or drag more code apart.
 // The end of a loop is no place for a guess: a wrong one wastes all the turns.
 func (a *variance) worthGuessing(branch *ir.Value) bool {
-	loop := branch
-	for loop != nil && loop.Op != ir.OpLoop {
-		loop = a.uses.Parent(loop)
-	}
+	loop := loopAround(a.uses, branch)
 	worth, endsLoop := false, false
 	branch.Walk(func(v *ir.Value) {
 		// A construct is older than all that it encloses.
@@ -93,6 +90,14 @@ func (a *variance) worthGuessing(branch *ir.Value) bool {
 		endsLoop = endsLoop || leaves && loop != nil && (v.Owner.ID < loop.ID || v.Owner == loop && v.Op == ir.OpExit)
 	})
 	return worth && !endsLoop
+}
+
+// loopAround gives the innermost loop that encloses an instruction, or nil.
+func loopAround(uses *opt.Uses, v *ir.Value) *ir.Value {
+	for v != nil && v.Op != ir.OpLoop {
+		v = uses.Parent(v)
+	}
+	return v
 }
 
 func (a *variance) region(region *ir.Region, stored bool, within *ir.Value) {
