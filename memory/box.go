@@ -90,15 +90,19 @@ func Overlap(a, b Area, e Extent) bool {
 	return false
 }
 
-// threadShare is the part of a copy that a thread takes at a time.
-const threadShare = 512 << 10
+const (
+	// threadShare is the part of a copy that a thread takes at a time.
+	threadShare = 128 << 10
+	// bytesPerThread pays for waking one.
+	bytesPerThread = 1 << 20
+)
 
 // CopyHost copies a box within host memory, on several threads if it is large: one cannot fill a GPU's bus.
 func CopyHost(from, to Area, e Extent) {
-	if e.Bytes() < 4*threadShare || from.Range(e).Overlaps(to.Range(e)) {
+	if e.Bytes() < 2*bytesPerThread || from.Range(e).Overlaps(to.Range(e)) {
 		copyRuns(from, to, e)
 	} else {
-		copyOnThreads(from, to, e, min(runtime.GOMAXPROCS(0), int(e.Bytes()/(2*threadShare))))
+		copyOnThreads(from, to, e, min(runtime.GOMAXPROCS(0), int(e.Bytes()/bytesPerThread)))
 	}
 }
 

@@ -63,7 +63,7 @@ func creates[A any, T handled](f func(*A) (T, error)) entry {
 }
 
 // maxProcessors bounds the threads that Go adds to the host. So many can copy as fast as memory allows.
-const maxProcessors = 8
+const maxProcessors = 12
 
 var (
 	platform handle.Handle
