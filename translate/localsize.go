@@ -21,7 +21,8 @@ func (k *Kernel) ChooseLocalSize(l *Launch) [3]uint32 {
 	for d, global := range l.Global {
 		limit := min(room, uint64(t.MaxLocalSize[d]))
 		if d == 0 && l.Global[1] >= 8 {
-			limit = min(limit, k.rowWidth())
+			width, items := k.tile()
+			limit, room = min(limit, width), min(room, items)
 		}
 		var size uint64
 		switch {
@@ -37,12 +38,13 @@ func (k *Kernel) ChooseLocalSize(l *Launch) [3]uint32 {
 	return local
 }
 
-// rowWidth bounds a group of several rows, which share cache lines. A CPU merges more groups if they are narrow.
-func (k *Kernel) rowWidth() uint64 {
+// tile bounds a group of several rows, which share cache lines. With small ones, a CPU merges more groups
+// and loads its threads more evenly.
+func (k *Kernel) tile() (width, items uint64) {
 	if k.program.target.CPU {
-		return 16
+		return 16, 64
 	}
-	return 64
+	return 64, preferredGroupSize
 }
 
 // bestDivisor returns the largest divisor of n up to limit, preferring one that fills whole sub-groups.

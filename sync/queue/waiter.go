@@ -123,7 +123,8 @@ func (d *Device) serve() {
 			d.retire(reached, err)
 			continue
 		}
-		if w.resting, w.dormant = true, quiet >= quietTicks; w.dormant {
+		// While a caller waits for a CPU device, a tick would only take a core from that.
+		if w.resting, w.dormant = true, quiet >= quietTicks || d.traits.CPU && d.waiting > 0; w.dormant {
 			s.unlocked(func() { <-w.wake })
 			quiet = 0
 		} else {
