@@ -233,3 +233,21 @@ func TestFewerGroupsAreMergedIfTheyReadABufferTwice(t *testing.T) {
 		assert.Equal(t, items/64/want, plan.Parts[0].Groups[0], second)
 	}
 }
+
+func TestGPUsLeaveOnlySomeFormatsToTheirSamplers(t *testing.T) {
+	const rgba, srgba, sbgra, snorm8, unorm8, float = 0x10b5, 0x10c1, 0x10c2, 0x10d0, 0x10d2, 0x10de
+	nvidia := target.Portable()
+	nvidia.Driver = target.NVIDIA
+	k := kernelOf(t, nvidia, `kernel void k(global float4 *p, read_only image2d_t image) {
+		const sampler_t linear = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
+		*p = read_imagef(image, linear, p->xy);
+	}`)
+	for format, want := range map[[2]uint32]bool{
+		{rgba, unorm8}: true, {rgba, float}: true, {rgba, snorm8}: false, {srgba, unorm8}: false, {sbgra, unorm8}: false,
+	} {
+		l := launchOf(k, 64)
+		l.Args[1].Image = translate.ImageArg{ChannelOrder: format[0], ChannelType: format[1]}
+		_, text := firstShader(t, k, l)
+		assert.Equal(t, want, strings.Contains(text, "OpImageSample"), "%x", format)
+	}
+}

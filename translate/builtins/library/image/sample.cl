@@ -43,8 +43,10 @@ static int3 wrapped(uint sampler, int3 at, int3 size) {
 
 #if FILTERING != NO_FILTER
 static bool device_filters(read_only IMAGE image) {
-    int type = get_image_channel_data_type(image);
-    bool required = type == CLK_UNORM_INT8 || type == CLK_SNORM_INT8 || type == CLK_HALF_FLOAT;
+    int type = get_image_channel_data_type(image), order = get_image_channel_order(image);
+    // With weights of 8 bits, a sampler misses the value of these by more than a step of the format.
+    if (type == CLK_SNORM_INT8 || order == CLK_sRGBA || order == CLK_sBGRA) return false;
+    bool required = type == CLK_UNORM_INT8 || type == CLK_HALF_FLOAT;
     return FILTERING == DEVICE_FILTER || (FILTERING == DEVICE_FILTER_WHERE_REQUIRED && required);
 }
 
