@@ -131,6 +131,7 @@ func (p *PhysicalDevice) describe(mask Mask) {
 	p.settleSubgroups()
 	p.readMemory()
 	p.chooseQueue()
+	p.Target.RawShortTexels = p.FormatUses(FormatOf(RGBA, Unorm16), true)&Stored == 0
 	for _, hide := range mask {
 		hide(p)
 	}

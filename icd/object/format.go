@@ -140,6 +140,14 @@ func (f Format) vulkan() vk.Format {
 	return vk.FormatOf(order.channels, kind.encoding)
 }
 
+// viewed is the format in which a device sees an image, or a texel buffer.
+func (f Format) viewed(d *vk.PhysicalDevice, texelBuffer bool) vk.Format {
+	if texelBuffer && d.Target.RawShortTexels && f == (Format{cl.RGBA, cl.UNORM_INT16}) {
+		f.Type = cl.UNSIGNED_INT16
+	}
+	return f.vulkan()
+}
+
 // TexelBytes is the size of a texel of a supported format.
 func (f Format) TexelBytes() uint64 {
 	order, kind := f.parts()
@@ -183,7 +191,7 @@ func (c *Context) Supports(f Format, imageType uint32, flags uint64) bool {
 			needs |= vk.ReadUnnamed
 		}
 	}
-	return c.HasImages() && !slices.ContainsFunc(c.Devices, func(d *Device) bool { return d.FormatUses(f.vulkan(), texelBuffer)&needs != needs })
+	return c.HasImages() && !slices.ContainsFunc(c.Devices, func(d *Device) bool { return d.FormatUses(f.viewed(d.PhysicalDevice, texelBuffer), texelBuffer)&needs != needs })
 }
 
 // HasImages reports whether any of the context's devices has images.

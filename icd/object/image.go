@@ -122,7 +122,7 @@ func (l *lane) view(m *Memory, kind vk.DescriptorKind) (view vk.Descriptor, err 
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if i.views[l.index] == 0 {
-		i.views[l.index], err = m.contents.NewTexelView(l.index, m.start.Range(i.Extent()), i.Format.vulkan())
+		i.views[l.index], err = m.contents.NewTexelView(l.index, m.start.Range(i.Extent()), i.Format.viewed(l.device.PhysicalDevice, true))
 	}
 	return i.views[l.index], err
 }

@@ -177,6 +177,18 @@ func TestImageOfABufferSharesItsMemory(t *testing.T) {
 	assert.EqualValues(t, 0x08070605, harness.Read[uint32](s, buffer)[63])
 }
 
+// OpenCL requires this format, and Vulkan does not.
+func TestBufferImageOfNormalisedShorts(t *testing.T) {
+	s := openWithImages(t)
+	buffer, format := harness.Buffer(s, []uint16{0, 1, 13107, 65535, 9, 9, 9, 9}), cl.ImageFormat{Order: cl.RGBA, Type: cl.UNORM_INT16}
+	image := harness.Own(s.Context.NewImage(0, format, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 2, Buffer: buffer}, nil))(s)
+	got := make([]float32, 4)
+	s.Run(s.Kernel(`kernel void k(global float4 *out, read_only image1d_buffer_t image) { *out = read_imagef(image, 0); }`), cl.Global(1), got, image)
+	assert.InDeltaSlice(t, []float32{0, 1.0 / 65535, 0.2, 1}, got, 3e-8)
+	s.Run(s.Kernel(`kernel void k(write_only image1d_buffer_t image) { write_imagef(image, 1, (float4)(-1, 0.4f, 1, 7)); }`), cl.Global(1), image)
+	assert.Equal(t, []uint16{0, 1, 13107, 65535, 0, 26214, 65535, 65535}, harness.Read[uint16](s, buffer))
+}
+
 func TestImageErrors(t *testing.T) {
 	r := refusals{openWithImages(t)}
 	flat := imageShapes["2D"]

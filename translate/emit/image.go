@@ -47,7 +47,7 @@ var imageShapes = [...]imageShape{
 func (e *emitter) image(v *ir.Value) {
 	index := int(v.Args[0].Imm)
 	param := e.k.Params[index]
-	texel, signed := e.k.Facts.Args[index].Texel()
+	texel, signed := e.k.BoundFormat(index).Texel()
 	component := e.typeOf(texel)
 	if signed {
 		component = e.Type(spirv.OpTypeInt, 32, 1)
@@ -144,7 +144,7 @@ var storageColumns = map[uint32]int{0x10b0: 0, 0x10b2: 1, 0x10b5: 2}
 
 // storageFormat declares a format only where the device needs one and SPIR-V has a name for it.
 func (e *emitter) storageFormat(index int) uint32 {
-	facts, t := e.k.Facts.Args[index], e.k.Target
+	facts, t := e.k.BoundFormat(index), e.k.Target
 	reads, writes := e.k.Access[index]&lower.Reads != 0, e.k.Access[index]&lower.Writes != 0
 	// What a device says of its images need not hold for its texel buffers.
 	texels := e.k.Params[index].Dim == ir.Image1DBuffer

@@ -1,12 +1,17 @@
 package lower
 
 import (
+	"slices"
+
 	"clinker/translate/ir"
 	"clinker/translate/opt"
 )
 
-// The cl_channel_type values of integer images.
+// Values of cl_channel_order and cl_channel_type.
 const (
+	rgba          = 0x10b5
+	unormInt16    = 0x10d3
+	unsignedInt16 = 0x10db
 	signedInt8    = 0x10d7
 	unsignedInt8  = 0x10da
 	unsignedInt32 = 0x10dc
@@ -18,6 +23,15 @@ func (a ArgFacts) Texel() (t ir.Type, signed bool) {
 		return ir.F32, false
 	}
 	return ir.I32, a.ChannelType < unsignedInt8
+}
+
+// BoundFormat gives the facts of an image with the format in which the device sees it.
+func (k *Kernel) BoundFormat(param int) ArgFacts {
+	facts := k.Facts.Args[param]
+	if k.Target.RawShortTexels && k.Params[param].Dim == ir.Image1DBuffer && facts.ChannelOrder == rgba && facts.ChannelType == unormInt16 {
+		facts.ChannelType = unsignedInt16
+	}
+	return facts
 }
 
 func (k *Kernel) isImageHandle(v *ir.Value) bool {
@@ -55,5 +69,24 @@ func (k *Kernel) imageAccess(r *opt.Rewriter, old *ir.Value) {
 		return
 	}
 	k.Access[param] |= access
-	r.Keep(old)
+	if k.BoundFormat(int(param)) == k.Facts.Args[param] {
+		r.Keep(old)
+	} else {
+		accessRawShorts(r, old)
+	}
+}
+
+func accessRawShorts(r *opt.Rewriter, old *ir.Value) {
+	const most = 65535
+	args, zero, one := r.GetAll(old.Args), r.Float(ir.F32, 0), r.Float(ir.F32, 1)
+	for i := 4; i < len(args); i++ {
+		unit := r.Select(r.Do(ir.OpFLt, zero, args[i]), r.Do(ir.OpFMin, args[i], one), zero)
+		args[i] = r.Emit(ir.OpFToS, ir.I32, r.Do(ir.OpRint, r.Do(ir.OpFMul, unit, r.Float(ir.F32, most))))
+	}
+	access := r.New(old.Op, old.Type, args...)
+	access.Imm, access.Flags = old.Imm, old.Flags|ir.Unsigned
+	r.GiveResults(access, slices.Repeat([]ir.Type{ir.I32}, len(old.Results)))
+	for i, lane := range r.Place(access).Results {
+		r.Set(old.Results[i], r.Do(ir.OpFMul, r.Emit(ir.OpSToF, ir.F32, lane), r.Float(ir.F32, 1.0/most)))
+	}
 }

@@ -36,6 +36,8 @@ type Target struct {
 	Images bool
 	// ReadWithoutFormat and WriteWithoutFormat allow storage images of undeclared format.
 	ReadWithoutFormat, WriteWithoutFormat bool
+	// RawShortTexels says that a 1D buffer image of CL_RGBA and CL_UNORM_INT16 is bound as integers, which the kernel converts.
+	RawShortTexels bool
 
 	PushConstantBytes uint32
 	LocalMemoryBytes  uint32
