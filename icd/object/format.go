@@ -191,7 +191,9 @@ func (c *Context) Supports(f Format, imageType uint32, flags uint64) bool {
 			needs |= vk.ReadUnnamed
 		}
 	}
-	return c.HasImages() && !slices.ContainsFunc(c.Devices, func(d *Device) bool { return d.FormatUses(f.viewed(d.PhysicalDevice, texelBuffer), texelBuffer)&needs != needs })
+	return c.HasImages() && !slices.ContainsFunc(c.Devices, func(d *Device) bool {
+		return d.FormatUses(f.viewed(d.PhysicalDevice, texelBuffer), texelBuffer)&needs != needs
+	})
 }
 
 // HasImages reports whether any of the context's devices has images.
