@@ -35,14 +35,9 @@ func (k *Kernel) nearsLimit(b bulk) bool {
 	return b.instructions > opt.MaxInlinedValues || b.privateBytes > k.program.target.PrivateMemoryBytes() || b.forks > lower.MaxNesting
 }
 
-// try compiles the kernel for a plain launch.
 func (k *Kernel) try() error {
-	l := &Launch{Dims: 1, Global: [3]uint64{1, 1, 1}, Args: make([]Arg, len(k.Params))}
-	for d, size := range k.RequiredLocalSize {
-		l.Global[d] = max(uint64(size), 1)
-	}
 	var plan Plan
-	k.Plan(l, &plan)
+	k.Plan(k.TypicalLaunch(), &plan)
 	_, err := k.Specialize(&plan.Parts[0])
 	return err
 }
