@@ -1,4 +1,4 @@
-// A host that idles with a command pending. No thread of the driver may stir; those of the Vulkan driver are only reported.
+// A host that idles with a command pending. No thread may stir, but for those of a GPU's Vulkan driver, which are only reported.
 #define _GNU_SOURCE
 #include "host.h"
 #include <dlfcn.h>
@@ -72,7 +72,9 @@ int main(void) {
 	CHECK(clEnqueueMarkerWithWaitList(s.queue, 1, &never, NULL));
 	activity before = {0}, after = measure();
 	REQUIRE(after.driver > 0);
-	for (int attempt = 0; after.driver != before.driver; attempt++) {
+	cl_device_type type;
+	CHECK(clGetDeviceInfo(s.device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+	for (int attempt = 0; after.driver != before.driver || (type & CL_DEVICE_TYPE_CPU && after.all != before.all); attempt++) {
 		REQUIRE(attempt < 10);
 		usleep(200000);
 		before = after, after = measure();
