@@ -120,8 +120,8 @@ test-programs: build hosts $(out)/floor $(out)/bench $(out)/suites $(app_program
 	go test -c -tags apps -ldflags=-s -o $(out)/tests/ ./tests/...
 
 # PEERS are more drivers, as NAME=LIBRARY or "NAME=COMMAND PREFIX". ROWS selects rows by a regular expression.
-ROUNDS ?= 1
 PEERS ?= PoCL=libpocl.so.2
+ROUNDS ?= 1
 bench: driver $(out)/bench | test-packages
 	$(out)/bench -rows '$(ROWS)' -rounds $(ROUNDS) -plot $(out)/bench.svg Clinker=$(out)/libclinker.so $(PEERS)
 
