@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -10,6 +11,7 @@ import (
 	"clinker/icd/guest"
 	"clinker/icd/handle"
 	"clinker/icd/object"
+	"clinker/icd/trace"
 	"clinker/memory"
 )
 
@@ -245,6 +247,14 @@ func query[T any](info func(T, uint64) any) entry {
 		}
 		return a.answer(info(found, a.name))
 	})
+}
+
+// repeatable lets the gate repeat a query's answers, but for the changing ones. A trace needs to see every call.
+func repeatable(query entry, changing ...uint64) entry {
+	return entry{words: query.words, serve: func(c *Call) error {
+		c.result = when[uint64](!trace.On && !slices.Contains(changing, c.words[1]), 1)
+		return query.serve(c)
+	}}
 }
 
 func handles[T handled](objects []T) []uint64 {

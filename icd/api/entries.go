@@ -1,6 +1,7 @@
 package api
 
 import (
+	"clinker/icd/cl"
 	"clinker/icd/guest"
 	"clinker/icd/object"
 )
@@ -20,7 +21,7 @@ var entries = map[string]entry{
 	"list leaks":     internal(listLeaks),
 
 	"clGetDeviceIDs":          status(getDeviceIDs),
-	"clGetDeviceInfo":         status(getDeviceInfo),
+	"clGetDeviceInfo":         repeatable(status(getDeviceInfo)),
 	"clCreateSubDevices":      status(createSubDevices),
 	"clRetainDevice":          status(checkDevice),
 	"clReleaseDevice":         status(checkDevice),
@@ -38,7 +39,7 @@ var entries = map[string]entry{
 	"clCreateCommandQueueWithProperties": creates(createCommandQueueWithProperties),
 	"clRetainCommandQueue":               retain[*object.Queue](),
 	"clReleaseCommandQueue":              release[*object.Queue](),
-	"clGetCommandQueueInfo":              query(queueInfo),
+	"clGetCommandQueueInfo":              repeatable(query(queueInfo), cl.QUEUE_REFERENCE_COUNT),
 	"clSetCommandQueueProperty":          lacks[*object.Queue]("changing a queue's properties"),
 	"clSetDefaultDeviceCommandQueue":     lacks[*object.Context]("device-side queues"),
 	"clFlush":                            status(flush),
@@ -49,7 +50,7 @@ var entries = map[string]entry{
 	"clCreateSubBuffer":                creates(createSubBuffer),
 	"clRetainMemObject":                retain[*object.Memory](),
 	"clReleaseMemObject":               release[*object.Memory](),
-	"clGetMemObjectInfo":               query(memoryInfo),
+	"clGetMemObjectInfo":               repeatable(query(memoryInfo), cl.MEM_REFERENCE_COUNT, cl.MEM_MAP_COUNT),
 	"clSetMemObjectDestructorCallback": setDestructor[*object.Memory](),
 	"clEnqueueReadBuffer":              status(transferBuffer(reading)),
 	"clEnqueueWriteBuffer":             status(transferBuffer(writing)),
@@ -67,7 +68,7 @@ var entries = map[string]entry{
 	"clCreateImage2D":             creates(createImage2D),
 	"clCreateImage3D":             creates(createImage3D),
 	"clGetSupportedImageFormats":  status(getSupportedImageFormats),
-	"clGetImageInfo":              query(imageInfo),
+	"clGetImageInfo":              repeatable(query(imageInfo)),
 	"clEnqueueReadImage":          status(transferImage(reading)),
 	"clEnqueueWriteImage":         status(transferImage(writing)),
 	"clEnqueueFillImage":          status(enqueueFillImage),

@@ -29,15 +29,21 @@ static const struct clinker_entry entries[ENTRY_COUNT] = {
     ALL_ENTRIES(DESCRIBE, DESCRIBE, DESCRIBE_OBJECT){"drop", 1}, {"prepare thread", 0}, {"settle", 0}, {"close", 0},
     {"note late call", 3}, {"list leaks", 0}};
 
-static const struct clinker_handle *find(const void *handle, uint32_t kind) {
-  uintptr_t offset = (uintptr_t)handle - gate.handles;
+const struct clinker_handle *find_slot(const void *handle) {
   const struct clinker_handle *slot = handle;
-  return offset < gate.handle_bytes && offset % sizeof *slot == 0 && slot->kind == kind ? slot : NULL;
+  if (state != READY) return NULL;
+  uintptr_t offset = (uintptr_t)handle - gate.handles;
+  return offset < gate.handle_bytes && offset % sizeof *slot == 0 && slot->kind ? slot : NULL;
+}
+
+static const struct clinker_handle *find(const void *handle, uint16_t kind) {
+  const struct clinker_handle *slot = find_slot(handle);
+  return slot && slot->kind == kind ? slot : NULL;
 }
 
 // Sets a plainly valid argument, at a hundredth of the cost of a call into the core.
 static bool set_argument(cl_kernel handle, cl_uint index, size_t size, const void *value) {
-  const struct clinker_handle *kernel = state == READY ? find(handle, CLINKER_KERNEL_HANDLE) : NULL;
+  const struct clinker_handle *kernel = find(handle, CLINKER_KERNEL_HANDLE);
   if (!kernel || index >= kernel->argument_count) return false;
   struct clinker_argument *argument = &kernel->arguments[index];
   if (argument->kind == CLINKER_VALUE_ARGUMENT && value && size == argument->size) {
@@ -93,6 +99,7 @@ __attribute__((constructor)) static void fill_table(void) {
   table.known.clSVMFree = svm_free;
   // OpenCL 3.1's clGetKernelSuggestedLocalWorkSize follows the last slot of 3.0.
   table.slots[offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1] = (void *)gate_clGetKernelSuggestedLocalWorkSizeKHR;
+  add_repeated_queries(&table.known);
   add_platform_entries(&table.known);
   gate.dispatch = platform.dispatch = &table.known;
   gate.platform = &platform;

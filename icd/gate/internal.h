@@ -33,6 +33,11 @@ bool in_core(void);
 
 // dispatch.c
 void *find_extension(const char *name);
+// Returns null unless the core is running and the handle is that of a live object.
+const struct clinker_handle *find_slot(const void *handle);
+
+// answers.c
+void add_repeated_queries(cl_icd_dispatch *dispatch);
 
 // signals.c
 extern bool host_handles_signals;

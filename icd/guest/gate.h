@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 // One call into the core: its arguments, each widened to a word, and the object or address that it returns.
+// A query returns 1 if its answer lasts as long as the object.
 struct clinker_call {
   uint64_t words[16];
   uint64_t result;
@@ -38,7 +39,9 @@ struct clinker_argument {
 
 struct clinker_handle {
   const void *dispatch;
-  uint32_t kind, argument_count;
+  uint16_t kind, argument_count;
+  // Tells an object from the earlier ones in its slot.
+  uint32_t serial;
   uintptr_t context;
   struct clinker_argument *arguments;
 };

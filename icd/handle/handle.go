@@ -5,6 +5,7 @@
 package handle
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -18,7 +19,7 @@ import (
 type Handle uintptr
 
 // Kind tells the gate what a handle stands for.
-type Kind uint32
+type Kind uint16
 
 // The kinds. A free slot has none.
 const (
@@ -31,7 +32,8 @@ const (
 type slot struct {
 	dispatch      uintptr
 	kind          Kind
-	argumentCount uint32
+	argumentCount uint16
+	serial        uint32
 	context       Handle
 	arguments     uintptr
 }
@@ -73,6 +75,8 @@ var (
 	slots    = reserve()
 	dispatch uintptr
 	pages    [capacity / pageSlots]atomic.Pointer[page]
+
+	serials atomic.Uint32
 
 	mu    sync.Mutex
 	used  uint32
@@ -118,7 +122,7 @@ func (h *Header) Open(self Object, kind Kind, context Handle) {
 	h.self, h.index = self, takeSlot()
 	h.references.Store(1)
 	h.holds.Store(1)
-	slots[h.index] = slot{dispatch: dispatch, kind: kind, context: context}
+	slots[h.index] = slot{dispatch: dispatch, kind: kind, serial: serials.Add(1), context: context}
 	pages[h.index/pageSlots].Load()[h.index%pageSlots].Store(h)
 }
 
@@ -164,7 +168,7 @@ func (h *Header) ContextHandle() Handle { return slots[h.index].context }
 // Publish shows a kernel's arguments to the gate. They must be pinned.
 func (h *Header) Publish(arguments []Argument) {
 	s := &slots[h.index]
-	s.arguments, s.argumentCount = uintptr(unsafe.Pointer(unsafe.SliceData(arguments))), uint32(len(arguments))
+	s.arguments, s.argumentCount = uintptr(unsafe.Pointer(unsafe.SliceData(arguments))), uint16(min(len(arguments), math.MaxUint16))
 }
 
 // References counts the application's references.

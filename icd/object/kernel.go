@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,15 +19,21 @@ type Kernel struct {
 	handle.Header
 	*ir.Kernel
 	Program *Program
-	// Arguments is shared with the gate, which sets most of them.
-	Arguments []handle.Argument
+	*workspace
 	// These name the buffers that the kernel reaches through pointers in memory.
 	SVMPointers, DevicePointers []uint64
 
 	// compiled has an element for each device of the context: nil where the program has no executable.
 	compiled []*compiledKernel
-	values   []byte
-	pins     runtime.Pinner
+	first    *compiledKernel
+}
+
+// workspace is a kernel object's memory. Libraries make an object for each launch, so the next one inherits it.
+type workspace struct {
+	// Arguments is shared with the gate, which sets most of them.
+	Arguments []handle.Argument
+	values    []byte
+	pins      runtime.Pinner
 
 	// mu guards what a launch needs while it is enqueued, which is kept so that it allocates nothing.
 	mu       sync.Mutex
@@ -35,12 +42,14 @@ type Kernel struct {
 	memories []*Memory
 }
 
-var argumentKinds = map[ir.ParamKind]handle.ArgumentKind{
+var argumentKinds = [...]handle.ArgumentKind{
 	ir.ValueParam:     handle.ValueArgument,
 	ir.AggregateParam: handle.ValueArgument,
 	ir.GlobalParam:    handle.BufferArgument,
 	ir.ConstantParam:  handle.BufferArgument,
 	ir.LocalParam:     handle.LocalArgument,
+	ir.ImageParam:     handle.CoreArgument,
+	ir.SamplerParam:   handle.CoreArgument,
 }
 
 // NewKernel makes a kernel object, with no arguments set.
@@ -71,6 +80,7 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 			b.kernels[name] = newCompiledKernel(code, p.Context.Devices[i])
 		}
 		k.compiled[i] = b.kernels[name]
+		k.first = cmp.Or(k.first, k.compiled[i])
 	}
 	switch {
 	case missing && k.Kernel != nil:
@@ -88,25 +98,34 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 }
 
 func (k *Kernel) publishArguments() {
-	n := len(k.Params)
-	k.Arguments, k.launch.Args, k.memories = make([]handle.Argument, n), make([]translate.Arg, n), make([]*Memory, n)
-	var total uint64
-	for i, param := range k.Params {
-		if k.Arguments[i].Kind = argumentKinds[param.Kind]; k.Arguments[i].Kind == handle.ValueArgument {
-			k.Arguments[i].Size = param.Size
-			total += param.Size
-		}
+	if k.workspace, k.first.spare = k.first.spare, nil; k.workspace == nil {
+		k.workspace = newWorkspace(k.Params)
 	}
-	k.values = make([]byte, total)
 	k.pins.Pin(unsafe.SliceData(k.values))
 	k.pins.Pin(unsafe.SliceData(k.Arguments))
 	rest := k.values
-	for i := range k.Arguments {
-		if a := &k.Arguments[i]; a.Kind == handle.ValueArgument {
-			k.launch.Args[i].Bytes, a.Word, rest = rest[:a.Size], uintptr(unsafe.Pointer(unsafe.SliceData(rest))), rest[a.Size:]
+	for i := range k.Params {
+		a, param := &k.Arguments[i], &k.Params[i]
+		if *a = (handle.Argument{Kind: argumentKinds[param.Kind]}); a.Kind == handle.ValueArgument {
+			a.Size, a.Word = param.Size, uintptr(unsafe.Pointer(unsafe.SliceData(rest)))
+			k.launch.Args[i].Bytes, rest = rest[:a.Size], rest[a.Size:]
 		}
 	}
 	k.Publish(k.Arguments)
+}
+
+func newWorkspace(params []ir.Param) *workspace {
+	var total uint64
+	for _, param := range params {
+		if argumentKinds[param.Kind] == handle.ValueArgument {
+			total += param.Size
+		}
+	}
+	n := len(params)
+	return &workspace{
+		Arguments: make([]handle.Argument, n), values: make([]byte, total),
+		launch: translate.Launch{Args: make([]translate.Arg, n)}, memories: make([]*Memory, n),
+	}
 }
 
 // Clone makes a kernel object with the same arguments.
@@ -131,6 +150,7 @@ func (k *Kernel) Destroy(released bool) {
 	p := k.Program
 	p.mu.Lock()
 	p.kernels--
+	k.first.spare = k.workspace
 	p.mu.Unlock()
 	p.Drop(released)
 }
@@ -153,7 +173,9 @@ func (k *Kernel) HasArgumentInfo() bool {
 
 // LocalBytes is the local memory that a launch with the present arguments needs.
 func (k *Kernel) LocalBytes(code *translate.Kernel) uint64 {
-	args := make([]translate.Arg, len(k.Arguments))
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	args := k.launch.Args
 	for i, a := range k.Arguments {
 		if a.Kind == handle.LocalArgument {
 			args[i].Size = uint64(a.Word)

@@ -13,7 +13,7 @@ import (
 const (
 	hotLaunches     = 4
 	hotCompileTimes = 2
-	// hotItemsPerUnit leaves out the launches whose time is not the kernel's.
+	// hotItemsPerUnit leaves out the launches whose time is not the kernel's. One with loops may take long at any size.
 	hotItemsPerUnit = 256
 )
 
@@ -42,7 +42,7 @@ func (k *compiledKernel) Plan(l *translate.Launch, p *translate.Plan, recorded b
 }
 
 func (k *compiledKernel) tuningFor(l *translate.Launch, recorded bool) translate.Tuning {
-	if !k.device.AlwaysHot && l.Items() < hotItemsPerUnit*float64(k.device.Target.ComputeUnits) {
+	if !k.device.AlwaysHot && !k.loops.Load() && l.Items() < hotItemsPerUnit*float64(k.device.Target.ComputeUnits) {
 		return translate.Tuning{}
 	}
 	k.mu.Lock()

@@ -13,7 +13,7 @@ import (
 
 func TestHotKernelsFollowTheirArguments(t *testing.T) {
 	c := newContext(t, "")
-	items := 4 * hotItemsPerUnit * int(c.Devices[0].Target.ComputeUnits)
+	const items = 64 // With a loop, any launch counts.
 	q, m := c.NewQueue(c.Devices[0], 0, nil), zeroedBuffer(t, c, items)
 	k := newKernel(t, c, `kernel void k(global uint *a, uint n, uint d) {
 		for (uint i = 0; i < n; i++) a[get_global_id(0)] += get_global_id(0) / d;

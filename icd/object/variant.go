@@ -27,7 +27,11 @@ type compiledKernel struct {
 	// last is the variant that was used last, while the cache has it.
 	last   *variant
 	heat   heat
+	// loops is set once a variant has a loop.
+	loops atomic.Bool
 	closed bool
+	// spare is from the last kernel object that was destroyed. The program's lock guards it.
+	spare *workspace
 }
 
 // variant is a shader on the device. The cache holds it, and so does each launch.
@@ -79,6 +83,7 @@ func (k *compiledKernel) variant(l *lane, part *translate.Part) (v *variant, err
 			return nil, err
 		}
 		k.variants.Add(v.key, v)
+		k.loops.CompareAndSwap(false, v.Loops)
 		k.heat.noteCompilation(l.backend, time.Since(began))
 	}
 	if err := v.data.upload(l, v.DataBytes, v.DataAt, v); err != nil {

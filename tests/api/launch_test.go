@@ -257,3 +257,20 @@ func TestLocalArgumentMayBeEmpty(t *testing.T) {
 	s.Run(s.Kernel(`kernel void k(global int *x, local int *y) { if (*x) y[*x] = 1; barrier(CLK_LOCAL_MEM_FENCE); *x = *x ? *y : __OPENCL_VERSION__; }`), cl.Global(1), result, cl.Local(0))
 	assert.Equal(t, []int32{310}, result)
 }
+
+func TestAKernelObjectInheritsNothingFromAReleasedOne(t *testing.T) {
+	s := harness.Open(t)
+	program := s.Build(`kernel void k(global int *out, local int *room, int x) { room[0] = x; out[0] = room[0]; }`)
+	out := harness.Buffer(s, []int32{0})
+	for x := range int32(3) {
+		kernel := harness.Must(program.NewKernel("k"))(s)
+		other := s.KernelOf(program, "k")
+		assert.Zero(t, harness.Must(cl.Query[uint64]("clGetKernelWorkGroupInfo", kernel, s.Device, cl.KERNEL_LOCAL_MEM_SIZE))(s))
+		assert.ErrorIs(t, s.Queue.Do(cl.Launch(kernel, cl.Global(1))), cl.Error(cl.INVALID_KERNEL_ARGS))
+		s.OK(kernel.SetArgs(out, cl.Local(64), x))
+		s.OK(other.SetArgs(out, cl.Local(64), int32(-1)))
+		s.Do(cl.Launch(kernel, cl.Global(1)))
+		s.OK(cl.Release(kernel))
+		assert.Equal(t, []int32{x}, harness.Read[int32](s, out))
+	}
+}

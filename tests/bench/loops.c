@@ -69,6 +69,29 @@ int write_launch_read(job *j, int count) {
 	return 0;
 }
 
+// A library keeps only its programs, so each call finds out where it runs, and makes a kernel object.
+int call_as_library(job *j, int count) {
+	cl_program program;
+	TRY(clGetKernelInfo(KERNEL, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+	job call = *j;
+	for (cl_int error; count--; j->launches++) {
+		cl_device_id device;
+		size_t bytes, most_items;
+		cl_ulong local_bytes;
+		TRY(clGetCommandQueueInfo(QUEUE, CL_QUEUE_DEVICE, sizeof device, &device, NULL));
+		TRY(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof most_items, &most_items, NULL));
+		TRY(clGetMemObjectInfo((cl_mem)j->buffers[0], CL_MEM_SIZE, sizeof bytes, &bytes, NULL));
+		cl_kernel kernel = clCreateKernel(program, "k", &error);
+		TRY(error);
+		TRY(clSetKernelArg(kernel, 0, sizeof(cl_mem), &j->buffers[0]));
+		TRY(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL));
+		call.kernel = (uintptr_t)kernel;
+		TRY(launch(&call));
+		TRY(clReleaseKernel(kernel));
+	}
+	return clFinish(QUEUE);
+}
+
 // Only the last buffer is read, to check it.
 int create_use_release(job *j, int count) {
 	while (count--) {

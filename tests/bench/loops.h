@@ -21,4 +21,5 @@ int launch_in_a_row(job *j, int count);
 int launch_independent(job *j, int count);
 int replay_and_wait(job *j, int count);
 int write_launch_read(job *j, int count);
+int call_as_library(job *j, int count);
 int create_use_release(job *j, int count);

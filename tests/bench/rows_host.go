@@ -114,6 +114,7 @@ var launchRows = []row{
 		})(w)
 	}},
 	{"host: write 256 bytes, launch, read", counted(func(j *C.job, count C.int) C.int { return C.write_launch_read(j, count) })},
+	{"host: four queries, and a new kernel object to launch", counted(func(j *C.job, count C.int) C.int { return C.call_as_library(j, count) })},
 	{"host: create, use and release a buffer", func(w *worker) float64 {
 		j := w.smallJob(`kernel void k(global uint *x) { x[get_global_id(0)] = get_global_id(0) + 7; }`)
 		seconds := measureLoop(func(count C.int) C.int { return C.create_use_release(j, count) })

@@ -136,6 +136,7 @@ func (e *emitter) loop(v *ir.Value, c *construct) {
 		never = e.do(spirv.OpIEqual, e.typeOf(ir.Bool), e.input(ir.WorkgroupID+2), e.word(math.MaxUint32-uint32(v.ID)))
 	}
 	e.code.Add(spirv.OpLoopMerge, c.merge.label, c.next.label, e.loopControl(v))
+	e.Loops = true
 	if never != 0 {
 		c.merge.edges = append(c.merge.edges, edge{from: header})
 		e.end(spirv.OpBranchConditional, never, c.merge.label, body)

@@ -20,6 +20,8 @@ type Shader struct {
 	Spilled bool
 	// Bindings describes descriptor set 0.
 	Bindings []Binding
+	// Loops says that the code has a loop.
+	Loops bool
 }
 
 type emitter struct {
