@@ -144,6 +144,21 @@ func TestFilteringSignedBytesIsPrecise(t *testing.T) {
 	assert.InDeltaSlice(t, want, got, 1e-5)
 }
 
+func TestFilteringBetweenSlicesIsPrecise(t *testing.T) {
+	s := openWithImages(t)
+	desc, format := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 1, Height: 1, Depth: 3}, cl.ImageFormat{Order: cl.R, Type: cl.FLOAT}
+	image := harness.Own(s.Context.NewImage(cl.MEM_READ_ONLY|cl.MEM_COPY_HOST_PTR, format, desc, cl.Bytes([]float32{-1, 0, 1})))(s)
+	got, want := make([]float32, 1000), make([]float32, 1000)
+	for i := range want {
+		want[i] = float32(i)/500 - 1
+	}
+	s.Run(s.Kernel(`kernel void k(global float *out, read_only image3d_t image) {
+		const sampler_t linear = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
+		out[get_global_id(0)] = read_imagef(image, linear, (float4)(0.5f + get_global_id(0) / 500.0f)).x;
+	}`), cl.Global(len(got)), got, image)
+	assert.InDeltaSlice(t, want, got, 1e-5)
+}
+
 func TestIntegerTexelsSaturateAndHaveABorder(t *testing.T) {
 	s := openWithImages(t)
 	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 3, Height: 2}

@@ -50,6 +50,17 @@ static bool device_filters(read_only IMAGE image) {
     return FILTERING == DEVICE_FILTER || (FILTERING == DEVICE_FILTER_WHERE_REQUIRED && required);
 }
 
+static float4 sampled(read_only IMAGE image, uint sampler, float3 at, float3 size, float layer) {
+    bool normalized = sampler & CLK_NORMALIZED_COORDS_TRUE;
+    float3 unit = normalized ? at : __raw_div(at, size);
+    sampler |= CLK_NORMALIZED_COORDS_TRUE;
+    if (AXES < 3) return __raw_image_sample(image, sampler, unit, layer);
+    // The errors of a sampler's eight weights add up to too much, so it gets one slice at a time.
+    float z = (normalized ? at.z * size.z : at.z) - 0.5f, first = __raw_floor(z), share = z - first;
+#define SLICE(centre) __raw_image_sample(image, sampler, (float3)(unit.xy, __raw_div(centre, size.z)), layer)
+    return (1.0f - share) * SLICE(first + 0.5f) + share * SLICE(first + 1.5f);
+}
+
 static float4 corner(read_only IMAGE image, uint sampler, int3 first, float3 share, int layer, int3 step) {
     float3 weights = step != 0 ? share : 1.0f - share;
     float weight = AXES == 1 ? weights.x : AXES == 2 ? weights.x * weights.y : weights.x * weights.y * weights.z;
@@ -58,10 +69,7 @@ static float4 corner(read_only IMAGE image, uint sampler, int3 first, float3 sha
 
 static float4 filtered(read_only IMAGE image, uint sampler, float3 at, int layer) {
     int3 size = __raw_image_size(image);
-    if (device_filters(image)) {
-        if (!(sampler & CLK_NORMALIZED_COORDS_TRUE)) at = __raw_div(at, convert_float3(size));
-        return __raw_image_sample(image, sampler | CLK_NORMALIZED_COORDS_TRUE, at, (float)layer);
-    }
+    if (device_filters(image)) return sampled(image, sampler, at, convert_float3(size), layer);
     at = in_texels(sampler, at, size) - 0.5f;
     int3 first = whole(at);
     float3 share = at - __raw_floor(at);
