@@ -2,6 +2,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <semaphore.h>
 
 #define TRY(call) \
 	do { \
@@ -13,10 +14,12 @@
 #define QUEUE ((cl_command_queue)j->queue)
 #define KERNEL ((cl_kernel)j->kernel)
 
-static cl_int launch(job *j) {
+static cl_int launch_on(job *j, cl_command_queue queue, cl_event after, cl_event *event) {
 	j->launches++;
-	return clEnqueueNDRangeKernel(QUEUE, KERNEL, j->dimensions, NULL, j->global, j->local[0] ? j->local : NULL, 0, NULL, NULL);
+	return clEnqueueNDRangeKernel(queue, KERNEL, j->dimensions, NULL, j->global, j->local[0] ? j->local : NULL, !!after, after ? &after : NULL, event);
 }
+
+static cl_int launch(job *j) { return launch_on(j, QUEUE, NULL, NULL); }
 
 // Half of the calls pass a buffer, and half a number.
 int set_arguments(job *j, int count) {
@@ -67,6 +70,44 @@ int write_launch_read(job *j, int count) {
 		TRY(clEnqueueReadBuffer(QUEUE, (cl_mem)j->buffers[0], CL_TRUE, 0, SMALL_BYTES, j->host, 0, NULL, NULL));
 	}
 	return 0;
+}
+
+int launch_and_map(job *j, int count) {
+	for (cl_int error; count--;) {
+		TRY(launch(j));
+		void *mapped = clEnqueueMapBuffer(QUEUE, (cl_mem)j->buffers[0], CL_TRUE, CL_MAP_READ, 0, SMALL_BYTES, 0, NULL, NULL, &error);
+		TRY(error);
+		TRY(clEnqueueUnmapMemObject(QUEUE, (cl_mem)j->buffers[0], mapped, 0, NULL, NULL));
+	}
+	return clFinish(QUEUE);
+}
+
+static void on_complete(cl_event event, cl_int status, void *called) { sem_post(called); }
+
+int launch_and_be_called(job *j, int count) {
+	static sem_t called;
+	sem_init(&called, 0, 0);
+	for (cl_event event; count--;) {
+		TRY(launch_on(j, QUEUE, NULL, &event));
+		TRY(clSetEventCallback(event, CL_COMPLETE, on_complete, &called));
+		TRY(clFlush(QUEUE));
+		while (sem_wait(&called)) continue;
+		TRY(clReleaseEvent(event));
+	}
+	return 0;
+}
+
+int launch_on_two_queues(job *j, uintptr_t other_queue, int count) {
+	cl_event last = NULL;
+	for (cl_event next; count--; last = next) {
+		cl_command_queue queue = count & 1 ? (cl_command_queue)other_queue : QUEUE;
+		TRY(launch_on(j, queue, last, &next));
+		TRY(clFlush(queue));
+		if (last)
+			TRY(clReleaseEvent(last));
+	}
+	TRY(clFinish(QUEUE));
+	return clReleaseEvent(last);
 }
 
 // A library keeps only its programs, so each call finds out where it runs, and makes a kernel object.

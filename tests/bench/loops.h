@@ -21,5 +21,8 @@ int launch_in_a_row(job *j, int count);
 int launch_independent(job *j, int count);
 int replay_and_wait(job *j, int count);
 int write_launch_read(job *j, int count);
+int launch_and_map(job *j, int count);
+int launch_and_be_called(job *j, int count);
+int launch_on_two_queues(job *j, uintptr_t other_queue, int count);
 int call_as_library(job *j, int count);
 int create_use_release(job *j, int count);

@@ -27,7 +27,7 @@ type row struct {
 }
 
 func allRows() []row {
-	return slices.Concat(memoryRows, buildRows, launchRows, transferRows, kernelRows, applicationRows, oddRows, heldOutRows, builtinRows())
+	return slices.Concat(memoryRows, buildRows, launchRows, transferRows, kernelRows, applicationRows, oddRows, heldOutRows, imageRows, builtinRows())
 }
 
 func main() {

@@ -10,12 +10,14 @@ import "C"
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"clinker/icd/loader"
@@ -64,14 +66,42 @@ func counted(loop func(j *C.job, count C.int) C.int) func(*worker) float64 {
 	return func(w *worker) float64 {
 		j := w.smallJob(countSource)
 		seconds := measureLoop(func(count C.int) C.int { return loop(j, count) })
-		sums := make([]uint32, C.SMALL_ITEMS)
-		for _, buffer := range j.buffers {
-			for i, count := range download[uint32](w, cl.Mem(buffer)) {
-				sums[i] += count
-			}
-		}
-		verify(sums, 0, func(int) uint32 { return uint32(j.launches) })
+		w.verifyCounts(j)
 		return seconds
+	}
+}
+
+func (w *worker) verifyCounts(j *C.job) {
+	sums := make([]uint32, C.SMALL_ITEMS)
+	for _, buffer := range j.buffers {
+		for i, count := range download[uint32](w, cl.Mem(buffer)) {
+			sums[i] += count
+		}
+	}
+	verify(sums, 0, func(int) uint32 { return uint32(j.launches) })
+}
+
+// inThreads is counted for threads that each have a queue, a kernel and buffers. It gives the time for each launch.
+func inThreads(loop func(j *C.job, count C.int) C.int) func(*worker) float64 {
+	return func(w *worker) float64 {
+		var jobs [4]*C.job
+		for i := range jobs {
+			jobs[i] = w.smallJob(countSource)
+			jobs[i].queue = C.uintptr_t(own(w, must(w.context.NewQueue(w.device, 0))))
+		}
+		seconds := measureLoop(func(count C.int) C.int {
+			var threads sync.WaitGroup
+			var codes [len(jobs)]C.int
+			for i, j := range jobs {
+				threads.Go(func() { codes[i] = loop(j, count) })
+			}
+			threads.Wait()
+			return cmp.Or(codes[:]...)
+		})
+		for _, j := range jobs {
+			w.verifyCounts(j)
+		}
+		return seconds / float64(len(jobs))
 	}
 }
 
@@ -114,6 +144,14 @@ var launchRows = []row{
 		})(w)
 	}},
 	{"host: write 256 bytes, launch, read", counted(func(j *C.job, count C.int) C.int { return C.write_launch_read(j, count) })},
+	{"host: launch, map 256 bytes, unmap", counted(func(j *C.job, count C.int) C.int { return C.launch_and_map(j, count) })},
+	{"host: launch, and sleep until its callback", counted(func(j *C.job, count C.int) C.int { return C.launch_and_be_called(j, count) })},
+	{"host: launch and flush, on two queues in turn, with events", func(w *worker) float64 {
+		other := own(w, must(w.context.NewQueue(w.device, 0)))
+		return counted(func(j *C.job, count C.int) C.int { return C.launch_on_two_queues(j, C.uintptr_t(other), count) })(w)
+	}},
+	{"host: launch, from four threads at once", inThreads(func(j *C.job, count C.int) C.int { return C.launch_in_a_row(j, count) })},
+	{"host: launch and wait, from four threads at once", inThreads(func(j *C.job, count C.int) C.int { return C.launch_and_wait(j, count) })},
 	{"host: four queries, and a new kernel object to launch", counted(func(j *C.job, count C.int) C.int { return C.call_as_library(j, count) })},
 	{"host: create, use and release a buffer", func(w *worker) float64 {
 		j := w.smallJob(`kernel void k(global uint *x) { x[get_global_id(0)] = get_global_id(0) + 7; }`)

@@ -16,7 +16,8 @@ var transferRows = []row{
 	{"transfer: USE_HOST_PTR 256 MiB, aligned: launch, map, unmap", transfer(inMalloc, useHostPointer(0))},
 	{"transfer: USE_HOST_PTR 256 MiB, unaligned: launch, map, unmap", transfer(inMalloc, useHostPointer(4))},
 	{"transfer: read the left half of 256 MiB, as a rectangle", transfer(inMalloc, readRectangle)},
-	{"transfer: write and read an image of 256 MiB", transfer(inMalloc, imageRoundTrip)},
+	{"transfer: write and read an image of 256 MiB", withImages(transfer(inMalloc, imageRoundTrip))},
+	{"transfer: create 4 MiB from malloc memory, launch, map, release", bufferLifetime},
 	{"transfer: copy 256 MiB on the device", transfer(inMalloc, copyOnDevice)},
 	{"transfer: fill 256 MiB", transfer(inMalloc, fill)},
 }
@@ -80,10 +81,7 @@ func readRectangle(w *worker, host, original []byte) float64 {
 }
 
 func imageRoundTrip(w *worker, host, original []byte) float64 {
-	if must(cl.Info[uint32](w.device, cl.DEVICE_IMAGE_SUPPORT)) == cl.FALSE {
-		return 0
-	}
-	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 4096, Height: len(host) / 4096 / 16}
+	desc := plane(4096, len(host)/4096/16)
 	image := own(w, must(w.context.NewImage(0, cl.ImageFormat{Order: cl.RGBA, Type: cl.UNSIGNED_INT32}, desc, nil)))
 	clear(host)
 	seconds := w.timeCommands(cl.WriteImage(image, desc.Whole(), 0, 0, original), cl.ReadImage(image, desc.Whole(), 0, 0, host))
@@ -122,4 +120,20 @@ func useHostPointer(pageOffset int) func(w *worker, host, original []byte) float
 		verify(cl.Cast[uint32](host), 0, func(i int) uint32 { return cl.Cast[uint32](original)[i] + launches })
 		return seconds
 	}
+}
+
+func bufferLifetime(w *worker) float64 {
+	original := generate(1<<20, word)
+	host, free := mallocCopy(cl.Bytes(original))
+	defer free()
+	kernel := w.kernel(countSource)
+	return measureEach(func() {
+		buffer := must(w.context.NewBuffer(cl.MEM_COPY_HOST_PTR, len(host), host))
+		check(kernel.SetArgs(buffer))
+		check(w.queue.Do(cl.Launch(kernel, cl.Global(len(original)))))
+		mapped := must(w.queue.Map(buffer, cl.MAP_READ, 0, len(host)))
+		verify(cl.Cast[uint32](mapped)[len(original)-16:], 0, func(i int) uint32 { return original[len(original)-16+i] + 1 })
+		check(w.queue.Do(cl.Unmap(buffer, mapped)))
+		check(cl.Release(buffer))
+	})
 }
