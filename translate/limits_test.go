@@ -62,3 +62,14 @@ func TestLongElseIfChainsDoNotNest(t *testing.T) {
 	_, err := compileWhole(target.Portable(), repeated(shapes["else if"], 2000))
 	require.NoError(t, err)
 }
+
+func TestTooManyAccessesForSwiftShaderAreAnError(t *testing.T) {
+	device := target.Minimal()
+	device.Driver = target.SwiftShader
+	_, err := compileWhole(device, repeated("K{ «p[2 * @] = x;» }", 3000))
+	require.NoError(t, err)
+	_, err = compileWhole(device, repeated("kernel void k(global long16 *p, constant long *c) { «p[@] = vload16(0, c) + c[3];» }", 300))
+	require.NoError(t, err)
+	_, err = compileWhole(device, repeated("K{ «p[2 * @] = x;» }", 4000))
+	assert.ErrorContains(t, err, "more accesses to global and constant memory than fit")
+}

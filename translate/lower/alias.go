@@ -173,6 +173,12 @@ func (k *Kernel) invariant(class *aliasClass) bool {
 	return class.access == Reads
 }
 
+// neverChanges reports whether a load is of device memory that stays as it is during the launch.
+func (k *Kernel) neverChanges(a *aliases, load *ir.Value) bool {
+	pointer := load.Args[0]
+	return !load.Has(ir.Volatile) && (pointer.Type == ir.ConstantPtr || pointer.Type == ir.GlobalPtr && k.invariant(a.of(pointer)))
+}
+
 // alignment is the least that the buffers of a class have: a host pointer can have any.
 func (k *Kernel) alignment(class *aliasClass) uint32 {
 	align := uint32(MaxAlign)

@@ -85,8 +85,9 @@ type Kernel struct {
 	// tagged says that some pointer stays generic until run time.
 	tagged bool
 	// localArgs holds, by parameter, the storage of the local arguments.
-	localArgs []*ir.Global
-	err       error
+	localArgs    []*ir.Global
+	privateBytes uint64
+	err          error
 }
 
 // passes each take Entry, and return it unchanged if they have nothing to do.
@@ -101,6 +102,7 @@ var passes = [...]struct {
 	{"combine", (*Kernel).combineAccesses},         // after merge, so that each group's accesses are combined alike
 	{"fences", (*Kernel).dropFences},               // after merge, which must see them
 	{"services", (*Kernel).lowerServices},          // before memory, since printf becomes stores
+	{"shorten", (*Kernel).shortenAccesses},         // before memory, which cuts accesses up
 	{"memory", (*Kernel).lowerMemory},              // before the integer passes, since addresses become integers
 	{"hoist", (*Kernel).hoistLimits},               // after memory, which finds the loads that nothing can change
 	{"arithmetic", (*Kernel).expandArithmetic},     // may use any integer width
@@ -111,6 +113,7 @@ var passes = [...]struct {
 	{"split", (*Kernel).splitWideIntegers},         // last of those that change types
 	{"idle loads", (*Kernel).guardIdleLoads},       // after every pass that makes loads or could fold its branches
 	{"loop check", (*Kernel).checkLoops},           // after every pass that makes loops
+	{"stack", (*Kernel).checkStack},                // after every pass that makes accesses
 	{"control", (*Kernel).routeJumps},              // last, since any folding can undo it
 }
 

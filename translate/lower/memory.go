@@ -15,8 +15,7 @@ type memoryLowerer struct {
 	// addresses holds where each private and local object lies, by its Variable or its Global.
 	addresses map[any]uint64
 	// nextAddress keeps objects apart, and away from null.
-	nextAddress  uint64
-	privateBytes uint64
+	nextAddress uint64
 }
 
 func (k *Kernel) lowerMemory(uses *opt.Uses) *ir.Func {
@@ -134,7 +133,7 @@ func (m *memoryLowerer) plan(old *ir.Value) access {
 	align := old.Align
 	if inDeviceMemory(pointer.Type) {
 		align = min(align, m.k.alignment(m.of(pointer)))
-		if old.Op == ir.OpLoad && !old.Has(ir.Volatile) && (pointer.Type == ir.ConstantPtr || m.k.invariant(m.of(pointer))) {
+		if old.Op == ir.OpLoad && m.k.neverChanges(m.aliases, old) {
 			a.flags |= ir.Invariant
 		}
 	}

@@ -50,9 +50,9 @@ func (m *memoryLowerer) arrayOf(class *aliasClass, space ir.Type) *array {
 	a.Size = alignUp(max(a.Size, 1), a.element.Size())
 	m.nextAddress = max(m.nextAddress, a.base+a.Size)
 	if space == ir.PrivatePtr {
-		m.privateBytes += a.Size
+		m.k.privateBytes += a.Size
 	}
-	if limit := m.k.Target.PrivateMemoryBytes(); m.privateBytes > limit {
+	if limit := m.k.Target.PrivateMemoryBytes(); m.k.privateBytes > limit {
 		m.k.fail(fmt.Errorf("it uses more than the device's %d bytes of private memory once its calls are inlined", limit))
 	}
 	return a

@@ -91,6 +91,15 @@ func (t *Target) PrivateMemoryBytes() uint64 {
 	return 512 << 10
 }
 
+// AccessStackBytes is the stack of a driver that needs some for each access in a shader's code, and ends the process past that.
+// It is 0 for others.
+func (t *Target) AccessStackBytes() uint64 {
+	if t.Driver == SwiftShader {
+		return 1 << 20
+	}
+	return 0
+}
+
 // LosesSwappedBytes reports whether the driver stores zero for 16 bits whose two bytes it sees changing places.
 func (t *Target) LosesSwappedBytes() bool { return t.Driver == NVIDIA }
 
