@@ -54,8 +54,11 @@ static float4 sampled(read_only IMAGE image, uint sampler, float3 at, float3 siz
     bool normalized = sampler & CLK_NORMALIZED_COORDS_TRUE;
     float3 unit = normalized ? at : __raw_div(at, size);
     sampler |= CLK_NORMALIZED_COORDS_TRUE;
-    if (AXES < 3) return __raw_image_sample(image, sampler, unit, layer);
-    // The errors of a sampler's eight weights add up to too much, so it gets one slice at a time.
+    // The errors of a sampler's eight weights add up to too much between texels of both signs, and at a mirror.
+    // It then gets one slice at a time.
+    int type = get_image_channel_data_type(image);
+    bool one_sign = type == CLK_UNORM_INT8 || type == CLK_UNORM_INT16;
+    if (AXES < 3 || (one_sign && addressing(sampler) != CLK_ADDRESS_MIRRORED_REPEAT)) return __raw_image_sample(image, sampler, unit, layer);
     float z = (normalized ? at.z * size.z : at.z) - 0.5f, first = __raw_floor(z), share = z - first;
 #define SLICE(centre) __raw_image_sample(image, sampler, (float3)(unit.xy, __raw_div(centre, size.z)), layer)
     return (1.0f - share) * SLICE(first + 0.5f) + share * SLICE(first + 1.5f);
