@@ -3,7 +3,6 @@ package queue
 import (
 	"errors"
 	"slices"
-	"sync"
 	"sync/atomic"
 )
 
@@ -33,7 +32,7 @@ type Scheduler struct {
 
 	host Host
 
-	mu      sync.Mutex
+	mu      spinningMutex
 	devices []*Device
 	tickets uint64
 	free    []*command
