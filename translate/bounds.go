@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"clinker/translate/ir"
 	"clinker/translate/lower"
 	"clinker/translate/opt"
@@ -91,12 +93,12 @@ func (s *Shader) Fault(status []byte) (report string, found bool) {
 	verb := map[Access]string{Reads: "reads", Writes: "writes", Reads | Writes: "updates"}[f.Access]
 	heading, text := s.kernel.program.place(f.Pos)
 	report = fmt.Sprintf("%skernel %s, work-item (%d, %d, %d), %s %s at offset %d of %s", heading, s.kernel.Name,
-		f.GlobalID[0], f.GlobalID[1], f.GlobalID[2], verb, counted(f.Bytes, "byte"), f.Offset, s.kernel.describe(f.Object))
+		f.GlobalID[0], f.GlobalID[1], f.GlobalID[2], verb, english.Plural(int(f.Bytes), "byte", ""), f.Offset, s.kernel.describe(f.Object))
 	if text != "" {
 		report += "\n    " + strings.ToValidUTF8(text, "\uFFFD")
 	}
 	if f.WorkItems > 1 {
-		report += fmt.Sprintf("\n  %s went out of bounds too", counted(uint64(f.WorkItems-1), "other work-item"))
+		report += fmt.Sprintf("\n  %s went out of bounds too", english.Plural(int(f.WorkItems-1), "other work-item", ""))
 	}
 	return report, true
 }
@@ -118,12 +120,5 @@ func (k *Kernel) describe(o lower.Object) string {
 	default:
 		name = fmt.Sprintf("the %v variable %s", o.Space, o.Name[strings.LastIndex(o.Name, ".")+1:])
 	}
-	return name + ", which has " + counted(o.Size, "byte")
-}
-
-func counted(n uint64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return name + ", which has " + english.Plural(int(o.Size), "byte", "")
 }

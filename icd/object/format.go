@@ -142,8 +142,8 @@ func (f Format) vulkan() vk.Format {
 
 // viewed is the format in which a device sees an image, or a texel buffer.
 func (f Format) viewed(d *vk.PhysicalDevice, texelBuffer bool) vk.Format {
-	if texelBuffer && d.Target.RawShortTexels && f == (Format{cl.RGBA, cl.UNORM_INT16}) {
-		f.Type = cl.UNSIGNED_INT16
+	if texelBuffer {
+		f.Type = d.Target.TexelBufferType(f.Order, f.Type)
 	}
 	return f.vulkan()
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"clinker/icd/cl"
 	"clinker/icd/handle"
 )
@@ -80,13 +82,6 @@ func (b *CommandBuffer) profile() profile {
 	return p
 }
 
-func quantity(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // Leaks lists the objects that the application has not released, and those that they keep alive.
 // Objects that are alike share a line.
 func Leaks() string {
@@ -116,7 +111,7 @@ func Leaks() string {
 	for o, by := range holders {
 		var reasons []string
 		for _, holder := range slices.Sorted(maps.Keys(by)) {
-			reasons = append(reasons, quantity(by[holder], holder))
+			reasons = append(reasons, english.Plural(by[holder], holder, ""))
 		}
 		p, state := profileOf(o), "released, but held by "
 		if by["reference"] > 0 {
@@ -124,7 +119,7 @@ func Leaks() string {
 		}
 		lines[p.kind+p.detail+": "+state+strings.Join(reasons, ", ")]++
 	}
-	report := "the program did not release " + quantity(leaked, "object")
+	report := "the program did not release " + english.Plural(leaked, "object", "")
 	for _, line := range slices.Sorted(maps.Keys(lines)) {
 		report += fmt.Sprintf("\n%6d x %s", lines[line], line)
 	}

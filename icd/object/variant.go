@@ -25,10 +25,10 @@ type compiledKernel struct {
 	mu       sync.Mutex
 	variants *simplelru.LRU[string, *variant]
 	// last is the variant that was used last, while the cache has it.
-	last   *variant
-	heat   heat
+	last *variant
+	heat heat
 	// loops is set once a variant has a loop.
-	loops atomic.Bool
+	loops  atomic.Bool
 	closed bool
 	// spare is from the last kernel object that was destroyed. The program's lock guards it.
 	spare *workspace

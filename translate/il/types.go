@@ -205,13 +205,11 @@ func (r *reader) structType(members operands, packed bool) *typ {
 	for _, id := range members {
 		m := r.typeOf(id)
 		if !packed {
-			t.size, t.align = alignUp(t.size, m.align), max(t.align, m.align)
+			t.size, t.align = ir.AlignUp(t.size, m.align), max(t.align, m.align)
 		}
 		t.members = append(t.members, member{m, t.size, t.lanes})
 		t.size, t.lanes, t.depth = t.size+m.size, min(t.lanes+m.lanes, maxLanes+1), max(t.depth, m.depth+1)
 	}
-	t.size = alignUp(t.size, t.align)
+	t.size = ir.AlignUp(t.size, t.align)
 	return t
 }
-
-func alignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }

@@ -105,6 +105,9 @@ func TypesOf(values []*Value) []Type {
 	return types
 }
 
+// AlignUp rounds n up to a multiple of a power of two.
+func AlignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }
+
 // AlignAt is what is known of an address that lies offset bytes past one aligned to align.
 func AlignAt(align uint32, offset uint64) uint32 {
 	both := uint64(align) | offset

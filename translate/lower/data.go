@@ -57,9 +57,9 @@ func (d *Data) place(g *ir.Global, inliner *opt.Inliner) uint64 {
 	if d.offsets == nil {
 		d.offsets = map[*ir.Global]uint64{}
 	}
-	offset := alignUp(uint64(len(d.Bytes)), uint64(max(g.Align, 4)))
+	offset := ir.AlignUp(uint64(len(d.Bytes)), uint64(max(g.Align, 4)))
 	d.offsets[g] = offset
-	d.Bytes = append(d.Bytes, make([]byte, alignUp(offset+max(g.Size, 1), 4)-uint64(len(d.Bytes)))...)
+	d.Bytes = append(d.Bytes, make([]byte, ir.AlignUp(offset+max(g.Size, 1), 4)-uint64(len(d.Bytes)))...)
 	copy(d.Bytes[offset:], g.Data)
 	for _, relocation := range g.Relocations {
 		target := relocation.Target
@@ -74,5 +74,3 @@ func (d *Data) place(g *ir.Global, inliner *opt.Inliner) uint64 {
 	}
 	return offset
 }
-
-func alignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }

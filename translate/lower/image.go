@@ -7,11 +7,8 @@ import (
 	"clinker/translate/opt"
 )
 
-// Values of cl_channel_order and cl_channel_type.
+// Values of cl_channel_type.
 const (
-	rgba          = 0x10b5
-	unormInt16    = 0x10d3
-	unsignedInt16 = 0x10db
 	signedInt8    = 0x10d7
 	unsignedInt8  = 0x10da
 	unsignedInt32 = 0x10dc
@@ -28,8 +25,8 @@ func (a ArgFacts) Texel() (t ir.Type, signed bool) {
 // BoundFormat gives the facts of an image with the format in which the device sees it.
 func (k *Kernel) BoundFormat(param int) ArgFacts {
 	facts := k.Facts.Args[param]
-	if k.Target.RawShortTexels && k.Params[param].Dim == ir.Image1DBuffer && facts.ChannelOrder == rgba && facts.ChannelType == unormInt16 {
-		facts.ChannelType = unsignedInt16
+	if k.Params[param].Dim == ir.Image1DBuffer {
+		facts.ChannelType = k.Target.TexelBufferType(facts.ChannelOrder, facts.ChannelType)
 	}
 	return facts
 }

@@ -39,15 +39,15 @@ func (m *memoryLowerer) arrayOf(class *aliasClass, space ir.Type) *array {
 	for i, object := range objects {
 		identity, size, align := describe(object)
 		if i == 0 {
-			a.base = alignUp(m.nextAddress, uint64(max(align, MaxAlign)))
+			a.base = ir.AlignUp(m.nextAddress, uint64(max(align, MaxAlign)))
 		}
 		if _, placed := m.addresses[identity]; !placed {
-			a.Size = alignUp(a.Size, uint64(max(align, 1)))
+			a.Size = ir.AlignUp(a.Size, uint64(max(align, 1)))
 			m.addresses[identity] = a.base + a.Size
 			a.Size += size
 		}
 	}
-	a.Size = alignUp(max(a.Size, 1), a.element.Size())
+	a.Size = ir.AlignUp(max(a.Size, 1), a.element.Size())
 	m.nextAddress = max(m.nextAddress, a.base+a.Size)
 	if space == ir.PrivatePtr {
 		m.k.privateBytes += a.Size

@@ -83,3 +83,12 @@ func Minimal() *Target {
 		ComputeUnits:      1,
 	}
 }
+
+// TexelBufferType is the cl_channel_type as which the device sees a 1D buffer image of this order and type.
+func (t *Target) TexelBufferType(order, channelType uint32) uint32 {
+	const rgba, unormInt16, unsignedInt16 = 0x10b5, 0x10d3, 0x10db
+	if t.RawShortTexels && order == rgba && channelType == unormInt16 {
+		return unsignedInt16
+	}
+	return channelType
+}
