@@ -3,7 +3,6 @@ module clinker
 go 1.26.0
 
 require (
-	github.com/dustin/go-humanize v1.1.0
 	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/spf13/cobra v1.10.2
 	github.com/stretchr/testify v1.12.1

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"clinker/translate/ir"
 	"clinker/translate/lower"
 	"clinker/translate/opt"
@@ -93,12 +91,12 @@ func (s *Shader) Fault(status []byte) (report string, found bool) {
 	verb := map[Access]string{Reads: "reads", Writes: "writes", Reads | Writes: "updates"}[f.Access]
 	heading, text := s.kernel.program.place(f.Pos)
 	report = fmt.Sprintf("%skernel %s, work-item (%d, %d, %d), %s %s at offset %d of %s", heading, s.kernel.Name,
-		f.GlobalID[0], f.GlobalID[1], f.GlobalID[2], verb, english.Plural(int(f.Bytes), "byte", ""), f.Offset, s.kernel.describe(f.Object))
+		f.GlobalID[0], f.GlobalID[1], f.GlobalID[2], verb, Counted(f.Bytes, "byte"), f.Offset, s.kernel.describe(f.Object))
 	if text != "" {
 		report += "\n    " + strings.ToValidUTF8(text, "\uFFFD")
 	}
 	if f.WorkItems > 1 {
-		report += fmt.Sprintf("\n  %s went out of bounds too", english.Plural(int(f.WorkItems-1), "other work-item", ""))
+		report += fmt.Sprintf("\n  %s went out of bounds too", Counted(uint64(f.WorkItems-1), "other work-item"))
 	}
 	return report, true
 }
@@ -120,5 +118,13 @@ func (k *Kernel) describe(o lower.Object) string {
 	default:
 		name = fmt.Sprintf("the %v variable %s", o.Space, o.Name[strings.LastIndex(o.Name, ".")+1:])
 	}
-	return name + ", which has " + english.Plural(int(o.Size), "byte", "")
+	return name + ", which has " + Counted(o.Size, "byte")
+}
+
+// Counted puts a number before a noun of a report, in the plural if need be.
+func Counted(n uint64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }

@@ -18,7 +18,6 @@ static char core_path[PATH_MAX + 32];
 
 static _Thread_local struct {
   enum { NEW, PREPARED, ENDING } stage;
-  uint64_t calls;
   bool in_core;
   // The host's own mask, while signals are blocked.
   const sigset_t *mask;
@@ -115,10 +114,26 @@ static bool compiles(enum entry entry) {
   return entry == ENTRY_clBuildProgram || entry == ENTRY_clCompileProgram || entry == ENTRY_clLinkProgram || entry == ENTRY_clCreateProgramWithBinary;
 }
 
+// Vulkan drivers start their threads as a device is opened, or as they first do each kind of work on it.
+// Those threads too must leave signals to the host.
+enum { FIRST_CALLS = 3 };
+static atomic_uint calls_since_opening[ENTRY_COUNT];
+
+static bool opens_devices(enum entry entry, const struct clinker_call *call) {
+  return entry == ENTRY_clCreateContext || entry == ENTRY_clCreateContextFromType ||
+         (entry == ENTRY_clGetDeviceInfo && call->words[1] == CL_DEVICE_SVM_CAPABILITIES);
+}
+
+static bool may_start_threads(enum entry entry, const struct clinker_call *call) {
+  if (opens_devices(entry, call)) {
+    for (int i = 0; i < ENTRY_COUNT; i++) calls_since_opening[i] = 0;
+  }
+  return calls_since_opening[entry] < FIRST_CALLS;
+}
+
 static cl_int cross(enum entry entry, struct clinker_call *call, enum state expected) {
   if (thread.in_core) return CL_OUT_OF_RESOURCES;  // This is a signal handler, and has interrupted a call.
-  // Vulkan drivers start their threads in the first calls, and those too must leave signals to the host.
-  bool block = thread.calls++ < 256 || thread.stage != PREPARED || host_handles_signals || compiles(entry);
+  bool early = may_start_threads(entry, call), block = early || thread.stage != PREPARED || host_handles_signals || compiles(entry);
   sigset_t mask;
   if (block) block_signals(&mask);
   uint64_t float_mode = get_float_mode();
@@ -127,6 +142,7 @@ static cl_int cross(enum entry entry, struct clinker_call *call, enum state expe
   thread.mask = block ? &mask : NULL;
   if (thread.stage == NEW) prepare_thread();
   cl_int status = state == expected ? core_call(entry, call) : refusal(entry, call);
+  if (early && status == CL_SUCCESS) calls_since_opening[entry]++;
   thread.in_core = false;
   thread.mask = NULL;
   if (get_float_mode() != float_mode) set_float_mode(float_mode);

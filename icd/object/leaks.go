@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"clinker/icd/cl"
 	"clinker/icd/handle"
+	"clinker/translate"
 )
 
 // profile says what an object is, and which others it keeps alive. It has no kind if it cannot leak.
@@ -111,7 +110,7 @@ func Leaks() string {
 	for o, by := range holders {
 		var reasons []string
 		for _, holder := range slices.Sorted(maps.Keys(by)) {
-			reasons = append(reasons, english.Plural(by[holder], holder, ""))
+			reasons = append(reasons, translate.Counted(uint64(by[holder]), holder))
 		}
 		p, state := profileOf(o), "released, but held by "
 		if by["reference"] > 0 {
@@ -119,7 +118,7 @@ func Leaks() string {
 		}
 		lines[p.kind+p.detail+": "+state+strings.Join(reasons, ", ")]++
 	}
-	report := "the program did not release " + english.Plural(leaked, "object", "")
+	report := "the program did not release " + translate.Counted(uint64(leaked), "object")
 	for _, line := range slices.Sorted(maps.Keys(lines)) {
 		report += fmt.Sprintf("\n%6d x %s", lines[line], line)
 	}

@@ -41,11 +41,11 @@ static void use_much_stack(int signal) {
 }
 
 static void handles_signals_on_the_same_stack(void) {
-	compute_square(1);
+	session s = open_session();
 	signal(SIGALRM, use_much_stack);
 	setitimer(ITIMER_REAL, &(struct itimerval){{0, 300}, {0, 300}}, NULL);
 	for (int i = 0; i < 60 || alarms < 100; i++)
-		compute_square(i);
+		compute_square_in(s, i);
 }
 
 static void handles_signals_from_the_start(void) {
