@@ -168,10 +168,11 @@ func (h *Heap) Close() {
 
 // spare is how much empty memory is kept. A GPU's allocations take milliseconds; the host's are cheap.
 func (h *Heap) spare() uint64 {
+	const least = 64 << 20
 	if h.Device.Unified {
-		return 64 << 20
+		return least
 	}
-	return min(h.Device.MemoryBytes/16, 1<<30)
+	return min(max(h.Device.MemoryBytes/16, least), 1<<30)
 }
 
 // Free gives back a span that the device no longer uses, and zeroes it.

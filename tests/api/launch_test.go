@@ -266,7 +266,7 @@ func TestAKernelObjectInheritsNothingFromAReleasedOne(t *testing.T) {
 		kernel := harness.Must(program.NewKernel("k"))(s)
 		other := s.KernelOf(program, "k")
 		assert.Zero(t, harness.Must(cl.Query[uint64]("clGetKernelWorkGroupInfo", kernel, s.Device, cl.KERNEL_LOCAL_MEM_SIZE))(s))
-		assert.ErrorIs(t, s.Queue.Do(cl.Launch(kernel, cl.Global(1))), cl.Error(cl.INVALID_KERNEL_ARGS))
+		assert.ErrorIs(t, s.Queue.Do(cl.Launch(kernel, cl.Global(1))), cl.INVALID_KERNEL_ARGS)
 		s.OK(kernel.SetArgs(out, cl.Local(64), x))
 		s.OK(other.SetArgs(out, cl.Local(64), int32(-1)))
 		s.Do(cl.Launch(kernel, cl.Global(1)))

@@ -47,7 +47,7 @@ func TestRepeatedQueriesFollowTheirObjects(t *testing.T) {
 		}
 		size, err := cl.Info[uint64](b.Mem, cl.MEM_SIZE)
 		if b.references == 0 {
-			require.ErrorIs(t, err, cl.Error(cl.INVALID_MEM_OBJECT))
+			require.ErrorIs(t, err, cl.INVALID_MEM_OBJECT)
 			continue
 		}
 		require.Equal(t, b.size, size)
@@ -66,10 +66,10 @@ func TestRepeatedQueriesKeepTheirErrors(t *testing.T) {
 	buffer, extensions := harness.Buffer(s, []int32{0}), harness.Info[string](s, s.Device, cl.DEVICE_EXTENSIONS)
 	for range 3 {
 		room := make([]byte, 8)
-		assert.ErrorIs(t, cl.Call("clGetMemObjectInfo", buffer, cl.MEM_SIZE, 4, room, nil), cl.Error(cl.INVALID_VALUE))
+		assert.ErrorIs(t, cl.Call("clGetMemObjectInfo", buffer, cl.MEM_SIZE, 4, room, nil), cl.INVALID_VALUE)
 		assert.Equal(t, make([]byte, 8), room)
 		assert.EqualValues(t, 4, harness.Info[uint64](s, buffer, cl.MEM_SIZE))
-		assert.ErrorIs(t, cl.Call("clGetImageInfo", buffer, cl.MEM_SIZE, 8, room, nil), cl.Error(cl.INVALID_MEM_OBJECT))
+		assert.ErrorIs(t, cl.Call("clGetImageInfo", buffer, cl.MEM_SIZE, 8, room, nil), cl.INVALID_MEM_OBJECT)
 		assert.Equal(t, extensions, harness.Info[string](s, s.Device, cl.DEVICE_EXTENSIONS))
 
 		assert.Zero(t, harness.Info[uint32](s, buffer, cl.MEM_MAP_COUNT))
