@@ -52,7 +52,8 @@ func (e *emitter) image(v *ir.Value) {
 	if signed {
 		component = e.Type(spirv.OpTypeInt, 32, 1)
 	}
-	imageType, image := e.loadImage(index, component)
+	asStorage := param.Access != ir.ReadOnly || v.Op == ir.OpImageFetch && e.prefersStorage(index)
+	imageType, image := e.loadImage(index, component, asStorage)
 	stored, computed := e.vectorOf(component, 4), e.vectorOf(e.typeOf(texel), 4)
 	recast := func(to, value spirv.ID) spirv.ID {
 		if signed {
@@ -77,7 +78,7 @@ func (e *emitter) image(v *ir.Value) {
 		sampler, _ := e.bind(Binding{Kind: SamplerBinding, Sampler: uint32(v.Args[1].Imm) &^ normalizedCoordinates}, samplerType)
 		both := e.do(spirv.OpSampledImage, e.Type(spirv.OpTypeSampledImage, imageType), image, e.do(spirv.OpLoad, samplerType, sampler))
 		read = e.do(spirv.OpImageSampleExplicitLod, stored, both, coordinates(2), spirv.ImageOperandLod, e.constant(ir.F32, 0))
-	case param.Access != ir.ReadOnly:
+	case asStorage:
 		read = e.do(spirv.OpImageRead, stored, append([]uint32{image, coordinates(1)}, shared...)...)
 	case param.Dim == ir.Image1DBuffer:
 		read = e.do(spirv.OpImageFetch, stored, image, coordinates(1))
@@ -87,11 +88,18 @@ func (e *emitter) image(v *ir.Value) {
 	e.unpack(recast(computed, read), v.Results)
 }
 
-func (e *emitter) loadImage(index int, component spirv.ID) (imageType, image spirv.ID) {
+// prefersStorage reports whether a read-only image is better bound as a storage image, whose view has no swizzle.
+func (e *emitter) prefersStorage(index int) bool {
+	const fullProfileStorageImages = 64
+	_, plain := storageColumns[e.k.Facts.Args[index].ChannelOrder]
+	return e.k.Target.ReadsFasterAsStorage() && plain && e.k.Params[index].Dim != ir.Image1DBuffer && len(e.k.Params) <= fullProfileStorageImages
+}
+
+func (e *emitter) loadImage(index int, component spirv.ID, asStorage bool) (imageType, image spirv.ID) {
 	param := e.k.Params[index]
 	shape := imageShapes[param.Dim]
 	binding, capability, sampled, format := Binding{Kind: SampledImage, Param: index}, shape.sampled, uint32(1), uint32(spirv.FormatUnknown)
-	if param.Access != ir.ReadOnly {
+	if asStorage {
 		binding.Kind, capability, sampled, format = StorageImage, shape.storage, 2, e.storageFormat(index)
 	}
 	if param.Dim == ir.Image1DBuffer {
@@ -101,7 +109,7 @@ func (e *emitter) loadImage(index int, component spirv.ID) (imageType, image spi
 	imageType = e.Type(spirv.OpTypeImage, component, shape.dim, 0, shape.arrayed, 0, sampled, format)
 	variable, fresh := e.bind(binding, imageType)
 	switch {
-	case !fresh || param.Access == ir.ReadOnly:
+	case !fresh || !asStorage:
 	case e.k.Access[index] == lower.Writes:
 		e.Decorate(variable, spirv.DecorationNonReadable)
 	case e.k.Access[index] == lower.Reads:

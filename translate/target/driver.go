@@ -128,5 +128,9 @@ func (t *Target) ConvertsLaneByLane() bool {
 // GathersOnlyWords reports whether the driver loads a word for all lanes at once, and anything narrower one lane at a time.
 func (t *Target) GathersOnlyWords() bool { return t.isLavapipeFrom(25, 0) && runtime.GOARCH == "amd64" }
 
+// ReadsFasterAsStorage reports whether the driver, which stores to every plain format, reads a storage image
+// at twice the speed of a sampled one.
+func (t *Target) ReadsFasterAsStorage() bool { return t.isLavapipeFrom(25, 0) && !t.Embedded }
+
 // PaysByComponent reports whether each component of a vector in memory costs an access, however wide it is.
 func (t *Target) PaysByComponent() bool { return t.Driver == Lavapipe && t.Int64 }
