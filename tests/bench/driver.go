@@ -16,7 +16,7 @@ import (
 )
 
 // rowTimeout ends a worker that has been silent for so long.
-const rowTimeout = 2 * time.Minute
+const rowTimeout = 5 * time.Minute
 
 // result is what a worker reports for a row. With neither a value nor a failure, the device lacks a feature.
 type result struct {
