@@ -135,7 +135,7 @@ func (p *PhysicalDevice) describe(mask Mask) {
 	for _, hide := range mask {
 		hide(p)
 	}
-	p.Target.Embedded = p.Target.LocalMemoryBytes < 32<<10 || p.Target.Images && (p.Images.MaxSampled < 128 || p.Images.MaxStorage < 64)
+	p.Target.Embedded = p.Target.LocalMemoryBytes < 32<<10 || p.Target.Images && (p.Images.MaxSampled < 128 || p.Images.MaxStorage < target.FullProfileStorageImages)
 }
 
 func (p *PhysicalDevice) readLimits(l *C.VkPhysicalDeviceLimits) {
@@ -156,7 +156,7 @@ func (p *PhysicalDevice) readLimits(l *C.VkPhysicalDeviceLimits) {
 		MaxLayers:      uint64(l.maxImageArrayLayers),
 		MaxTexels:      uint64(l.maxTexelBufferElements),
 		MaxSampled:     min(uint32(l.maxPerStageDescriptorSampledImages), 128),
-		MaxStorage:     min(uint32(l.maxPerStageDescriptorStorageImages), 64),
+		MaxStorage:     min(uint32(l.maxPerStageDescriptorStorageImages), target.FullProfileStorageImages),
 		MaxSamplers:    min(uint32(l.maxPerStageDescriptorSamplers), 32),
 		TexelAlignment: uint64(l.minTexelBufferOffsetAlignment),
 	}

@@ -25,7 +25,6 @@ type Kernel struct {
 
 	// compiled has an element for each device of the context: nil where the program has no executable.
 	compiled []*compiledKernel
-	first    *compiledKernel
 }
 
 // workspace is a kernel object's memory. Libraries make an object for each launch, so the next one inherits it.
@@ -80,7 +79,6 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 			b.kernels[name] = newCompiledKernel(code, p.Context.Devices[i])
 		}
 		k.compiled[i] = b.kernels[name]
-		k.first = cmp.Or(k.first, k.compiled[i])
 	}
 	switch {
 	case missing && k.Kernel != nil:
@@ -97,8 +95,12 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 	return k, nil
 }
 
+// keeper is the code that keeps the workspace between one kernel object and the next.
+func (k *Kernel) keeper() *compiledKernel { return cmp.Or(k.compiled...) }
+
 func (k *Kernel) publishArguments() {
-	if k.workspace, k.first.spare = k.first.spare, nil; k.workspace == nil {
+	keeper := k.keeper()
+	if k.workspace, keeper.spare = keeper.spare, nil; k.workspace == nil {
 		k.workspace = newWorkspace(k.Params)
 	}
 	k.pins.Pin(unsafe.SliceData(k.values))
@@ -150,7 +152,7 @@ func (k *Kernel) Destroy(released bool) {
 	p := k.Program
 	p.mu.Lock()
 	p.kernels--
-	k.first.spare = k.workspace
+	k.keeper().spare = k.workspace
 	p.mu.Unlock()
 	p.Drop(released)
 }

@@ -129,34 +129,29 @@ func TestSampling(t *testing.T) {
 	}
 }
 
-func TestFilteringSignedBytesIsPrecise(t *testing.T) {
+// checkRamp filters an image that runs from -1 to 1, at a position that is an expression in the work-item's id.
+func checkRamp(t *testing.T, desc cl.ImageDesc, channelType uint32, texels []byte, imageType, position string) {
 	s := openWithImages(t)
-	desc, format := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D, Width: 2}, cl.ImageFormat{Order: cl.R, Type: cl.SNORM_INT8}
-	image := harness.Own(s.Context.NewImage(cl.MEM_READ_ONLY|cl.MEM_COPY_HOST_PTR, format, desc, cl.Bytes([]int8{-127, 127})))(s)
+	image := harness.Own(s.Context.NewImage(cl.MEM_READ_ONLY|cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: cl.R, Type: channelType}, desc, texels))(s)
 	got, want := make([]float32, 1000), make([]float32, 1000)
 	for i := range want {
 		want[i] = float32(i)/500 - 1
 	}
-	s.Run(s.Kernel(`kernel void k(global float *out, read_only image1d_t image) {
+	s.Run(s.Kernel(`kernel void k(global float *out, read_only `+imageType+` image) {
 		const sampler_t linear = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
-		out[get_global_id(0)] = read_imagef(image, linear, 0.5f + get_global_id(0) / 1000.0f).x;
+		out[get_global_id(0)] = read_imagef(image, linear, `+position+`).x;
 	}`), cl.Global(len(got)), got, image)
 	assert.InDeltaSlice(t, want, got, 1e-5)
 }
 
+func TestFilteringSignedBytesIsPrecise(t *testing.T) {
+	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D, Width: 2}
+	checkRamp(t, desc, cl.SNORM_INT8, cl.Bytes([]int8{-127, 127}), "image1d_t", "0.5f + get_global_id(0) / 1000.0f")
+}
+
 func TestFilteringBetweenSlicesIsPrecise(t *testing.T) {
-	s := openWithImages(t)
-	desc, format := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 1, Height: 1, Depth: 3}, cl.ImageFormat{Order: cl.R, Type: cl.FLOAT}
-	image := harness.Own(s.Context.NewImage(cl.MEM_READ_ONLY|cl.MEM_COPY_HOST_PTR, format, desc, cl.Bytes([]float32{-1, 0, 1})))(s)
-	got, want := make([]float32, 1000), make([]float32, 1000)
-	for i := range want {
-		want[i] = float32(i)/500 - 1
-	}
-	s.Run(s.Kernel(`kernel void k(global float *out, read_only image3d_t image) {
-		const sampler_t linear = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
-		out[get_global_id(0)] = read_imagef(image, linear, (float4)(0.5f + get_global_id(0) / 500.0f)).x;
-	}`), cl.Global(len(got)), got, image)
-	assert.InDeltaSlice(t, want, got, 1e-5)
+	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 1, Height: 1, Depth: 3}
+	checkRamp(t, desc, cl.FLOAT, cl.Bytes([]float32{-1, 0, 1}), "image3d_t", "(float4)(0.5f + get_global_id(0) / 500.0f)")
 }
 
 func TestIntegerTexelsSaturateAndHaveABorder(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"clinker/spirv"
 	"clinker/translate/ir"
 	"clinker/translate/lower"
+	"clinker/translate/target"
 )
 
 // Binding is one descriptor.
@@ -90,9 +91,8 @@ func (e *emitter) image(v *ir.Value) {
 
 // prefersStorage reports whether a read-only image is better bound as a storage image, whose view has no swizzle.
 func (e *emitter) prefersStorage(index int) bool {
-	const fullProfileStorageImages = 64
 	_, plain := storageColumns[e.k.Facts.Args[index].ChannelOrder]
-	return e.k.Target.ReadsFasterAsStorage() && plain && e.k.Params[index].Dim != ir.Image1DBuffer && len(e.k.Params) <= fullProfileStorageImages
+	return e.k.Target.ReadsFasterAsStorage() && plain && e.k.Params[index].Dim != ir.Image1DBuffer && len(e.k.Params) <= target.FullProfileStorageImages
 }
 
 func (e *emitter) loadImage(index int, component spirv.ID, asStorage bool) (imageType, image spirv.ID) {

@@ -48,6 +48,9 @@ type Target struct {
 	ComputeUnits   uint32
 }
 
+// FullProfileStorageImages is how many images a kernel may write on a device that is not Embedded.
+const FullProfileStorageImages = 64
+
 // FloatControls lists the execution modes that a device offers for one float width.
 type FloatControls struct {
 	KeepSpecials   bool // SignedZeroInfNanPreserve
